@@ -1,0 +1,101 @@
+package main
+
+// An instructionSet is a kind of CPU.
+type instructionSet struct {
+	name  string
+	width int  // bytes in a vector
+	vnni  bool // VPDPBUSD and VPDPWSSD exist
+	group int  // the most tokens whose sums stay in registers together
+}
+
+var instructionSets = []instructionSet{
+	{name: "AVX2", width: 32, group: 4},
+	{name: "AVXVNNI", width: 32, vnni: true, group: 6},
+	{name: "AVX512", width: 64, vnni: true, group: 8},
+}
+
+// A weightType is one of ggml's block formats.
+type weightType struct {
+	name       string
+	chunkBytes int // what a chunk of one row takes in the file
+	scales     int // scales in a block
+	offset     int // what must be added to a weight to make it unsigned
+}
+
+var (
+	q4K = weightType{name: "Q4_K", chunkBytes: 144, scales: 1}
+	q6K = weightType{name: "Q6_K", chunkBytes: 210, scales: 2, offset: 32}
+	q80 = weightType{name: "Q8_0", chunkBytes: 272, scales: 1, offset: 128}
+
+	weightTypes = []weightType{q4K, q6K, q80}
+)
+
+// A variant emits the code for one type on one kind of CPU.
+type variant struct {
+	emitter
+	weightType
+}
+
+func (v variant) symbol(verb string) string {
+	return verb + v.weightType.name + v.instructionSet.name
+}
+
+// Columns are taken in steps of 4 (the bytes of a lane), blocks of 32 and
+// chunks of 256. Only Q8_0 rows can end in a short chunk.
+const (
+	blockCols   = 32
+	blockSteps  = blockCols / 4
+	chunkBlocks = 8
+
+	batchTokens = 64 // the most tokens in one call
+	bands       = 2  // a band has one row in each lane; a tile has this many
+)
+
+// A record is one chunk of one token's activations, quantised. The records of
+// all tokens for a chunk lie together, in the order in which they are read.
+const (
+	// Each block starts with its 32 signed bytes.
+	blockBias  = blockCols     // for each weight scale, what cancels the weights' offset
+	blockScale = blockBias + 4 // Q8_0: the block's scale
+	blockBytes = blockScale + 4
+
+	recordSums  = chunkBlocks * blockBytes   // Q4_K: each block's sum, in 16 bits
+	recordScale = recordSums + 2*chunkBlocks // K types: the chunk's scale
+	recordBytes = recordScale + 16
+)
+
+// A tile is one chunk of its rows, unpacked. It is a sequence of slots, each
+// with one vector for each band.
+const (
+	// Each block starts with a slot for each step.
+	slotScales = blockSteps
+	blockSlots = slotScales + 2
+
+	slotScale    = chunkBlocks * blockSlots // AVX2: the factor that the integer scales share
+	slotMinScale = slotScale + 1            // Q4_K: the factor that the minimums share
+	slotMins     = slotMinScale + 1         // Q4_K: the blocks' minimums, two to a lane
+	tileSlots    = slotMins + chunkBlocks/2
+
+	// After the tile, each token has a slot for its sums over the chunk and one
+	// for its totals.
+	slotChunkSum = 0
+	slotTotal    = 1
+	tokenSlots   = 2
+)
+
+func (s instructionSet) lanes() int     { return s.width / 4 }
+func (s instructionSet) tileRows() int  { return bands * s.lanes() }
+func (s instructionSet) slotBytes() int { return bands * s.width }
+
+// slot addresses one band's vector in the nth slot after base.
+func (s instructionSet) slot(base register, n, band int) memory {
+	return at(base, n*s.slotBytes()+band*s.width)
+}
+
+// signedWeights reports whether the tile holds weights without their offset.
+// VPMADDUBSW would saturate on eight unsigned bits.
+func (v variant) signedWeights() bool { return !v.vnni && v.weightType == q80 }
+
+// wordSums reports whether a scale's products are summed in 16 bits, and
+// scales are integers.
+func (v variant) wordSums() bool { return !v.vnni && v.weightType != q80 }

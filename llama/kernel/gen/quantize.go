@@ -1,0 +1,152 @@
+package main
+
+import "math"
+
+// A quantizer emits the function that turns one token's activations into
+// records, with the values of ggml's Q8_K or Q8_0.
+type quantizer struct {
+	variant
+	x, record register
+}
+
+// quantizer emits the function and returns its name.
+func (v variant) quantizer() string {
+	name := v.symbol("quantize")
+	v.Function(name)
+	v.Pragma("noescape")
+	v.SignatureExpr("func(x *float32, blocks int, records *byte, stride int)")
+
+	v.width = 32 // a block's bytes fill one such vector
+	q := quantizer{v, v.argument("x"), v.argument("records")}
+	stride := q.argument("stride")
+	q.eachChunk(func(blocks memory) {
+		if q.weightType == q80 {
+			q.chunkQ80(blocks)
+		} else {
+			q.chunkQ8K(blocks)
+		}
+		q.ADDQ(imm32(4*chunkBlocks*blockCols), q.x)
+		q.ADDQ(stride, q.record)
+	})
+	q.VZEROUPPER()
+	q.RET()
+	return name
+}
+
+func (q quantizer) float(f float32) memory { return q.constant(math.Float32bits(f)) }
+
+// Where all values are zero or next to it, the multiplier is infinite and the
+// bytes are meaningless. The scale is then zero, and so is their product.
+
+func (q quantizer) chunkQ8K(blocks memory) {
+	multiplier := q.multiplier(q.largest(q.x, chunkBlocks*blockCols))
+	scale := q.apply(q.VDIVPS, multiplier, q.load(q.float(1)))
+	q.VMOVSS(scale.AsX(), at(q.record, recordScale))
+	sums := q.address(at(q.record, recordSums))
+	q.eachBlock("round", blocks, func(x, block register) {
+		bytes := q.round(x, block, multiplier)
+		if q.weightType == q6K {
+			q.storeBias(bytes, block)
+			return
+		}
+		q.VPEXTRW(imm8(0), q.weigh(q.wordPairs(bytes), 1).AsX(), at(sums, 0))
+		q.ADDQ(imm32(2), sums)
+	})
+}
+
+// chunkQ80 takes two loops, because one would be too long a chain of
+// dependencies for the CPU to overlap. The multiplier waits in the bias's place.
+func (q quantizer) chunkQ80(blocks memory) {
+	q.eachBlock("measure", blocks, func(x, block register) {
+		largest := q.largest(x, blockCols)
+		q.VMOVSS(q.multiplier(largest).AsX(), at(block, blockBias))
+		scale := q.apply(q.VDIVPS, q.float(127), largest).AsX()
+		q.VCVTPS2PH(imm8(0), scale, scale)
+		q.VCVTPH2PS(scale, scale)
+		q.VMOVSS(scale, at(block, blockScale))
+	})
+	q.eachBlock("round", blocks, func(x, block register) {
+		bytes := q.round(x, block, q.broadcast(at(block, blockBias)))
+		if !q.signedWeights() {
+			q.storeBias(bytes, block)
+		}
+	})
+}
+
+func (q quantizer) eachBlock(label string, blocks memory, body func(x, block register)) {
+	x, block := q.copy(q.x), q.copy(q.record)
+	q.repeat(label, blocks, func() {
+		body(x, block)
+		q.ADDQ(imm32(4*blockCols), x)
+		q.ADDQ(imm32(blockBytes), block)
+	})
+}
+
+// largest returns, in every lane, the largest magnitude of n values. Comparing
+// them as integers lets a NaN win, and so reach the result.
+func (q quantizer) largest(x register, n int) vector {
+	unsigned := q.load(q.constant(0x7fffffff))
+	var of func(first, n int) vector
+	of = func(first, n int) vector {
+		if n == q.lanes() {
+			return q.and(at(x, 4*first), unsigned)
+		}
+		return q.apply(q.VPMAXSD, of(first, n/2), of(first+n/2, n/2))
+	}
+	return q.reduce(q.VPMAXSD, of(0, n), true)
+}
+
+// reduce combines the lanes of each half of x and, if asked, the two halves.
+func (q quantizer) reduce(in instruction, x vector, halves bool) vector {
+	if halves {
+		emit(in, q.apply(q.VPERMQ, imm8(0b01_00_11_10), x), x, x)
+	}
+	emit(in, q.apply(q.VPSHUFD, imm8(0b01_00_11_10), x), x, x)
+	emit(in, q.apply(q.VPSHUFD, imm8(0b10_11_00_01), x), x, x)
+	return x
+}
+
+func (q quantizer) multiplier(largest vector) vector {
+	return q.apply(q.VDIVPS, largest, q.load(q.float(127)))
+}
+
+// round stores and returns a block's bytes.
+func (q quantizer) round(x, block register, multiplier vector) vector {
+	var n [4]vector
+	for i := range n {
+		n[i] = q.apply(q.VCVTPS2DQ, q.apply(q.VMULPS, at(x, i*q.width), multiplier))
+	}
+	packed := q.apply(q.VPACKSSWB, q.apply(q.VPACKSSDW, n[3], n[2]), q.apply(q.VPACKSSDW, n[1], n[0]))
+	bytes := q.apply(q.VPERMD, packed, q.load(q.constant(0, 4, 1, 5, 2, 6, 3, 7)))
+	q.VMOVUPS(bytes, at(block, 0))
+	return bytes
+}
+
+// wordPairs sums the bytes under each weight scale into two words, as
+// VPMADDUBSW would share them out.
+func (q quantizer) wordPairs(bytes vector) vector {
+	return q.reduce(q.VPADDW, q.apply(q.VPMADDUBSW, bytes, q.load(q.constant(0x01010101))), q.scales == 1)
+}
+
+func (q quantizer) words(n int) memory { return q.constant(uint32(uint16(n)) * 0x00010001) }
+
+// weigh adds up each pair of words, times a factor.
+func (q quantizer) weigh(pairs vector, factor int) vector {
+	return q.apply(q.VPMADDWD, q.words(factor), pairs)
+}
+
+// storeBias stores the values that the sums must start from to cancel the
+// weights' offset.
+func (q quantizer) storeBias(bytes vector, block register) {
+	bias := q.wordPairs(bytes)
+	if q.wordSums() {
+		q.VPMULLW(q.words(-q.offset), bias, bias)
+	} else {
+		bias = q.weigh(bias, -q.offset)
+	}
+	q.VMOVSS(bias.AsX(), at(block, blockBias))
+	if q.scales == 2 {
+		q.VEXTRACTI128(imm8(1), bias, bias.AsX())
+		q.VMOVSS(bias.AsX(), at(block, blockBias+4))
+	}
+}

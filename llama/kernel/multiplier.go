@@ -1,0 +1,105 @@
+package kernel
+
+import (
+	"fmt"
+	"slices"
+)
+
+// RowGranule is what row ranges should be multiples of. Any range is right,
+// but the rows left over cost as much as a whole granule, and a copy.
+const RowGranule = 32
+
+// A variant is the assembly for one Type on one ISA.
+type variant struct {
+	tileRows int
+
+	// quantize writes one token's records, stride bytes apart.
+	quantize func(x *float32, blocks int, records *byte, stride int)
+
+	// multiply writes tileRows results for each token, outStride values apart,
+	// while it prefetches as many bytes as its rows have, from ahead on.
+	multiply func(rows *byte, stride, blocks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
+}
+
+// A Multiplier multiplies on the calling thread. It owns its scratch memory,
+// about 90 bytes for each column, and allocates only when that must grow. Each
+// thread needs its own.
+type Multiplier struct {
+	isa     ISA
+	records []byte    // a batch's activations, quantised
+	rows    []byte    // copies of rows that do not form a tile where they lie
+	results []float32 // the results for those copies
+}
+
+// NewMultiplier returns a Multiplier that uses isa, or an error if this CPU
+// cannot run it. [Best] and [BestUpTo] return one that it can, or [None].
+func NewMultiplier(isa ISA) (*Multiplier, error) {
+	if !isa.available() {
+		return nil, fmt.Errorf("this CPU has no kernels of the kind %q", isa)
+	}
+	return &Multiplier{isa: isa, results: make([]float32, batchTokens*RowGranule)}, nil
+}
+
+// Multiply sets out[t*m.Rows+r] to the product of row r and token t's
+// activations, x[t*m.Cols:][:m.Cols], for fromRow <= r < toRow. It touches
+// nothing else in out, so threads can share it. A result's bits depend only on
+// the ISA, the row and the token. Operands of the wrong size cause a panic.
+func (mu *Multiplier) Multiply(m Matrix, x []float32, tokens int, out []float32, fromRow, toRow int) {
+	m.mustFit(x, tokens, out, m.Rows)
+	if fromRow >= toRow {
+		return
+	}
+	v, stride := &variants[mu.isa][m.Type], m.rowBytes()
+	tileBytes := v.tileRows * stride
+	for first := 0; first < tokens; first += batchTokens {
+		n, out := min(batchTokens, tokens-first), out[first*m.Rows:]
+		rows, row := m.rows(fromRow, toRow), fromRow
+		mu.quantize(v, x[first*m.Cols:], m.Cols, n)
+		for ; len(rows) >= tileBytes; rows, row = rows[tileBytes:], row+v.tileRows {
+			v.multiply(&rows[0], stride, m.Cols/blockCols, &mu.records[0], n, &out[row], m.Rows, &rows[tileBytes-1])
+		}
+		if row < toRow {
+			mu.rows = append(mu.rows[:0], rows...)
+			mu.multiplyCopies(v, m, n, out[row:], m.Rows)
+		}
+	}
+}
+
+// MultiplyRows is [Multiplier.Multiply] for a list of rows in any order: it
+// sets out[t*len(rows)+i] to the same bits that Multiply gives for rows[i].
+func (mu *Multiplier) MultiplyRows(m Matrix, x []float32, tokens int, out []float32, rows []int32) {
+	m.mustFit(x, tokens, out, len(rows))
+	v := &variants[mu.isa][m.Type]
+	for first := 0; first < tokens; first += batchTokens {
+		n := min(batchTokens, tokens-first)
+		mu.quantize(v, x[first*m.Cols:], m.Cols, n)
+		for i := 0; i < len(rows); i += v.tileRows {
+			mu.rows = mu.rows[:0]
+			for _, row := range rows[i:min(i+v.tileRows, len(rows))] {
+				mu.rows = append(mu.rows, m.rows(int(row), int(row)+1)...)
+			}
+			mu.multiplyCopies(v, m, n, out[first*len(rows)+i:], len(rows))
+		}
+	}
+}
+
+func (mu *Multiplier) quantize(v *variant, x []float32, cols, tokens int) {
+	stride := tokens * recordBytes
+	size := (cols + chunkCols - 1) / chunkCols * stride
+	mu.records = slices.Grow(mu.records[:0], size)[:size]
+	for t := range tokens {
+		v.quantize(&x[t*cols], cols/blockCols, &mu.records[t*recordBytes], stride)
+	}
+}
+
+// multiplyCopies multiplies mu.rows, which are at most a tile. Whatever lies
+// after them fills the tile, and its results are dropped.
+func (mu *Multiplier) multiplyCopies(v *variant, m Matrix, tokens int, out []float32, outStride int) {
+	stride := m.rowBytes()
+	count := len(mu.rows) / stride
+	mu.rows = slices.Grow(mu.rows, (v.tileRows-count)*stride)
+	v.multiply(&mu.rows[0], stride, m.Cols/blockCols, &mu.records[0], tokens, &mu.results[0], v.tileRows, &mu.rows[0])
+	for t := range tokens {
+		copy(out[t*outStride:][:count], mu.results[t*v.tileRows:])
+	}
+}
