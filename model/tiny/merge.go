@@ -38,14 +38,19 @@ func (m Merge) WriteFile(ctx context.Context, path string) error {
 		return err
 	}
 	defer file.Cleanup()
-	buffered := bufio.NewWriterSize(file, 1<<20)
-	if err := m.write(ctx, buffered); err != nil {
-		return fmt.Errorf("merging %q: %w", m.Base, err)
-	}
-	if err := buffered.Flush(); err != nil {
+	if err := m.Write(ctx, file); err != nil {
 		return err
 	}
 	return file.CloseAtomicallyReplace()
+}
+
+// Write writes the bytes that WriteFile would.
+func (m Merge) Write(ctx context.Context, w io.Writer) error {
+	buffered := bufio.NewWriterSize(w, 1<<20)
+	if err := m.write(ctx, buffered); err != nil {
+		return fmt.Errorf("merging %q: %w", m.Base, err)
+	}
+	return buffered.Flush()
 }
 
 func (m Merge) write(ctx context.Context, w io.Writer) error {

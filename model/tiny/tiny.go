@@ -18,12 +18,12 @@ var (
 	adapterSum string
 )
 
-// mergeVersion changes whenever a merge would write other bytes than before.
-const mergeVersion = "v1"
+// MergeVersion changes whenever a merge would write other bytes than before.
+const MergeVersion = "v1"
 
 // Adapter returns the safetensors file that is embedded in the binary.
 func Adapter() io.ReaderAt { return strings.NewReader(adapter) }
 
 // Version names what a merge with the embedded adapter gives. It costs nothing
 // to compute, and is fit for a file name.
-func Version() string { return mergeVersion + "-" + adapterSum[:12] }
+func Version() string { return MergeVersion + "-" + adapterSum[:12] }
