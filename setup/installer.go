@@ -72,7 +72,7 @@ func (in Installer) keep(ctx context.Context, name string) error {
 
 // memoryForDefault leaves the system some room beside the 1.5B, and is met by a
 // machine that is sold as having 2 GB.
-const memoryForDefault = 1800 << 20
+var memoryForDefault int64 = 1800 << 20
 
 func (in Installer) fitting() entry {
 	if memory := memoryLimit(); memory > 0 && memory < memoryForDefault {
