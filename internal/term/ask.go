@@ -3,6 +3,8 @@ package term
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strconv"
 	"io"
 	"os"
 	"strings"
@@ -65,4 +67,21 @@ func dropTypedAhead(tty *os.File) error {
 	var flushErr error
 	err = raw.Control(func(fd uintptr) { flushErr = flushInput(int(fd)) })
 	return errors.Join(err, flushErr)
+}
+
+// Choose asks for a number from 1 to count until it gets one, and returns it
+// as an index. Enter alone, "q" or Ctrl+D chooses nothing.
+func Choose(ctx context.Context, question string, count int) (index int, chosen bool, err error) {
+	for {
+		answer, err := Ask(ctx, fmt.Sprintf("%s [1-%d]", question, count))
+		if err != nil && !errors.Is(err, io.EOF) {
+			return 0, false, err
+		}
+		if answer == "" || strings.EqualFold(answer, "q") {
+			return 0, false, nil
+		}
+		if n, err := strconv.Atoi(answer); err == nil && n >= 1 && n <= count {
+			return n - 1, true, nil
+		}
+	}
 }

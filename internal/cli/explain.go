@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"saysh/internal/suggest"
+	"saysh/internal/term"
+	"saysh/safety"
+)
+
+func (a *app) explainCommand() subcommand {
+	var asJSON bool
+	return subcommand{maxWords: anyWords, Command: &urfave.Command{
+		Name:      "explain",
+		Usage:     "say what any command would do, without a model",
+		UsageText: "saysh explain [--json] 'COMMAND'",
+		Flags:     []urfave.Flag{boolFlag(&asJSON, "print one JSON object", "json")},
+		Action:    func(*urfave.Context) error { return a.explain(strings.Join(a.words, " "), asJSON) },
+	}}
+}
+
+func (a *app) explain(command string, asJSON bool) error {
+	if strings.TrimSpace(command) == "" {
+		return usagef("explain needs a command\ntry: saysh explain 'tar xzf backup.tar.gz'")
+	}
+	s := suggest.Review(command, safety.CurrentEnv())
+	if asJSON {
+		return printJSON(a.Out, s)
+	}
+	report := fmt.Sprintf("risk: %s\n", s.Risk)
+	for _, reason := range s.Reasons {
+		report += "  " + term.VisibleLine(reason) + "\n"
+	}
+	_, err := fmt.Fprint(a.Out, report)
+	return err
+}

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"saysh/internal/config"
+	"saysh/internal/suggest"
+	"saysh/internal/term"
+	"saysh/safety"
+)
+
+// printSuggestions writes each command to stdout, below its warnings on stderr.
+func (a *app) printSuggestions(suggestions []suggest.Suggestion, settings *config.Settings) error {
+	for _, s := range suggestions {
+		s.ShowWarnings(a.Err)
+		if err := a.printCommand(s.Command, term.ColorNamed(settings.CommandColor)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// printBare is for scripts, which may run whatever they get.
+func (a *app) printBare(suggestions []suggest.Suggestion) error {
+	if best := suggestions[0]; best.Risk == safety.Danger {
+		return &safety.RefusedError{
+			Reason: "the command is dangerous: " + strings.Join(best.Reasons, "; "),
+			Hint:   "ask without -q to see it",
+		}
+	}
+	for _, s := range suggestions {
+		if s.Risk == safety.Danger {
+			continue
+		}
+		s.ShowWarnings(a.Err)
+		if err := a.printCommand(s.Command, ""); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// printCommand gives a program the exact bytes, and a person a safe view of them.
+func (a *app) printCommand(command string, color term.Color) error {
+	if term.IsTerminal(a.Out) {
+		command = term.Paint(a.Out, color, command)
+	}
+	_, err := fmt.Fprintln(a.Out, command)
+	return err
+}
+
+// printJSON writes one object a line. JSON escapes the C0 controls only, so a
+// terminal gets the rest made visible.
+func printJSON[T any](w io.Writer, values ...T) error {
+	var lines strings.Builder
+	encoder := json.NewEncoder(&lines)
+	encoder.SetEscapeHTML(false)
+	for _, value := range values {
+		if err := encoder.Encode(value); err != nil {
+			return err
+		}
+	}
+	text := lines.String()
+	if term.IsTerminal(w) {
+		text = term.Visible(text)
+	}
+	_, err := io.WriteString(w, text)
+	return err
+}

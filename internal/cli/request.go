@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"saysh/internal/suggest"
+	"saysh/model"
+	"saysh/safety"
+)
+
+type requestOptions struct {
+	count                        int
+	quiet, json, timing, version bool
+}
+
+// requestCommand is saysh without a subcommand.
+func (a *app) requestCommand() *urfave.App {
+	var o requestOptions
+	return &urfave.App{
+		Name:  "saysh",
+		Usage: "say what you want, and get the shell command, offline",
+		UsageText: `saysh [flags] REQUEST...
+saysh COMMAND [flags]
+
+saysh find files bigger than 100MB in this folder
+saysh -n 3 count the lines in all go files`,
+		Flags: append([]urfave.Flag{
+			&urfave.IntFlag{Name: "num", Aliases: []string{"n"}, Usage: "print `N` alternatives, best first", Value: 1, Destination: &o.count},
+			boolFlag(&o.quiet, "print the bare command, and nothing if it is dangerous", "quiet", "q"),
+			boolFlag(&o.json, "print one JSON object for each suggestion", "json"),
+			boolFlag(&o.timing, "show where the time went", "timing", "t"),
+			boolFlag(&o.version, "print the version", "version"),
+		}, a.modelFlags()...),
+		Action: func(c *urfave.Context) error {
+			switch {
+			case o.version:
+				_, err := fmt.Fprintln(a.Out, "saysh", version())
+				return err
+			case len(a.words) == 0 && c.NumFlags() == 0:
+				return urfave.ShowAppHelp(c)
+			}
+			return a.request(c.Context, o)
+		},
+	}
+}
+
+func (a *app) request(ctx context.Context, o requestOptions) error {
+	request := suggest.Request{Text: strings.Join(a.words, " "), Count: o.count, Env: safety.CurrentEnv()}
+	if err := request.Check(); err != nil {
+		return err
+	}
+	settings, err := a.settings()
+	if err != nil {
+		return err
+	}
+	m, err := a.openModel(ctx)
+	if err != nil {
+		return err
+	}
+	defer m.Close()
+
+	start := time.Now()
+	answer, err := suggester(m, settings).Suggest(ctx, request)
+	if err != nil {
+		return err
+	}
+	if o.timing {
+		defer a.showTiming(answer.Timing, time.Since(start))
+	}
+	switch {
+	case o.json:
+		return printJSON(a.Out, answer.Suggestions...)
+	case o.quiet:
+		return a.printBare(answer.Suggestions)
+	}
+	return a.printSuggestions(answer.Suggestions, settings)
+}
+
+func (a *app) showTiming(t model.Timing, total time.Duration) {
+	ms := func(d time.Duration) float64 { return d.Seconds() * 1000 }
+	a.Notef("load %.1f ms, prompt %.1f ms (%d tokens), decoding %.1f ms (%d tokens), %d passes, total %.1f ms",
+		ms(t.Load), ms(t.Prompt), t.PromptTokens, ms(t.Decoding), t.Tokens, t.Passes, ms(total))
+}

@@ -1,0 +1,46 @@
+package local
+
+import (
+	"cmp"
+	"context"
+	"unicode/utf8"
+
+	"saysh/model"
+)
+
+const defaultChatTokens = 512
+
+// Chat implements model.Model.
+func (m *Model) Chat(ctx context.Context, conversation model.Conversation, emit func(string)) (model.Reply, error) {
+	m.last = nil
+	tokens, err := m.chatTokens(conversation.Messages)
+	if err != nil {
+		return model.Reply{}, failed(ctx, err)
+	}
+	sampling := conversation.Sampling
+	sampling.MaxTokens = cmp.Or(sampling.MaxTokens, defaultChatTokens)
+	s, err := m.newSearch(ctx, prompt{tokens: tokens}, sampling)
+	if err != nil {
+		return model.Reply{}, failed(ctx, err)
+	}
+	for sent := 0; !s.first.done; {
+		if err := s.pass(ctx, s.first); err != nil {
+			return model.Reply{}, failed(ctx, err)
+		}
+		if text := wholeCharacters(s.first.Text[sent:]); text != "" {
+			emit(text)
+			sent += len(text)
+		}
+	}
+	return s.first.Reply, nil
+}
+
+// wholeCharacters holds back a last character that the next token will complete.
+func wholeCharacters(text string) string {
+	for i := len(text) - 1; i >= 0 && i > len(text)-utf8.UTFMax; i-- {
+		if utf8.RuneStart(text[i]) && !utf8.FullRuneInString(text[i:]) {
+			return text[:i]
+		}
+	}
+	return text
+}
