@@ -17,6 +17,7 @@ const (
 // An entry is a model that setup knows how to get.
 type entry struct {
 	name, about, licence string
+	profile              string // how it is prompted
 	repo, revision       string
 	folder               string // under the models folder; empty for a lone GGUF file
 	files                []pin
@@ -31,16 +32,16 @@ type pin struct {
 
 // catalogue is in order of preference.
 var catalogue = []entry{{
-	name: Default, about: "Qwen2.5-Coder 1.5B, tuned for shell commands by whatisit", licence: "Apache-2.0",
+	name: Default, profile: "nl2sh", about: "Qwen2.5-Coder 1.5B, tuned for shell commands by whatisit", licence: "Apache-2.0",
 	repo: "ThorOdinson246/nl2sh-1.5b-Q4_K_M", revision: "36a06980dccf66995c8544aa4e33bf060cb26299",
 	files: []pin{{"nl2sh-1.5b-Q4_K_M.gguf", 986048000, "6f8a17a11129a31074c944f4c2602453fafd9de43bdaeb1630a8f511ec820f71"}},
 }, {
-	name: "3b", about: "Qwen2.5-Coder 3B, tuned for shell commands by whatisit",
+	name: "3b", profile: "nl2sh", about: "Qwen2.5-Coder 3B, tuned for shell commands by whatisit",
 	licence: "Qwen Research License, for NON-COMMERCIAL use only",
 	repo:    "ThorOdinson246/nl2sh-3b-Q4_K_M", revision: "main",
 	files: []pin{{"nl2sh-3b-Q4_K_M.gguf", 1929902464, "e36f4e610276e2197f02be7b47bd871f47e29fde8d74b0387c90a5939130d884"}},
 }, {
-	name: Tiny, about: "SmolLM2-135M-Instruct, merged here with saysh's own adapter", licence: "Apache-2.0",
+	name: Tiny, profile: "comment", about: "SmolLM2-135M-Instruct, merged here with saysh's own adapter", licence: "Apache-2.0",
 	repo: "HuggingFaceTB/SmolLM2-135M-Instruct", revision: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
 	folder: "SmolLM2-135M-Instruct",
 	files: []pin{

@@ -23,6 +23,8 @@ type Model struct {
 	Name string
 	// Path is absolute.
 	Path string
+	// Profile is the catalogue's prompt profile for it; see model.ProfileNamed.
+	Profile string
 }
 
 // Locate finds a model by its name in the catalogue, the name of an installed
@@ -47,7 +49,7 @@ func Locate(name string) (Model, error) {
 	}
 	if path := filepath.Join(ownDir(), ownName(name)); present(path) {
 		_, err := statInstalled(path, "saysh setup --model PATH")
-		return Model{ownName(name), path}, err
+		return Model{Name: ownName(name), Path: path}, err
 	}
 	return locatePath(name)
 }
@@ -95,14 +97,14 @@ func (e entry) locate() (Model, error) {
 	}
 	if e.name == Tiny {
 		path, err := locateTiny(context.Background())
-		return Model{Tiny, path}, err
+		return Model{Tiny, path, e.profile}, err
 	}
 	file := e.files[0]
 	info, err := statInstalled(e.path(file), e.installCommand())
 	if err == nil && info.Size() != file.size {
 		err = fmt.Errorf("%w to use: %q has %d bytes in place of %d\nmend it with `%s`", ErrNoModel, e.path(file), info.Size(), file.size, e.installCommand())
 	}
-	return Model{e.name, e.path(file)}, err
+	return Model{e.name, e.path(file), e.profile}, err
 }
 
 // statInstalled explains a link whose target has gone, as on an unplugged drive.
@@ -133,9 +135,9 @@ func locatePath(name string) (Model, error) {
 	if e, ok := published(func(file pin) bool {
 		return info.Size() == file.size && (base == file.name || strings.HasSuffix(base, file.sha256))
 	}); ok {
-		return Model{e.name, path}, nil
+		return Model{e.name, path, e.profile}, nil
 	}
-	return Model{ownName(base), path}, nil
+	return Model{Name: ownName(base), Path: path}, nil
 }
 
 // ownName keeps a user's model from being taken for one of the catalogue.

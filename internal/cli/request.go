@@ -70,7 +70,7 @@ func (a *app) request(ctx context.Context, o requestOptions) error {
 		return err
 	}
 	if o.timing {
-		defer a.showTiming(answer.Timing, time.Since(start))
+		a.showTiming(answer.Timing, time.Since(start))
 	}
 	switch {
 	case o.json:

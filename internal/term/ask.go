@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 )
 

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-
 )
 
 // CacheDir is where the Makefile keeps what it fetches and builds.
