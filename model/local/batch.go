@@ -54,9 +54,9 @@ func (b *batch) add(branch *branch, nodes []draft.Node) tree {
 }
 
 // accept adds the drafts that lead to an input to the branch's own sequence.
-func (b *batch) accept(branch *branch, input int) {
+func (b *batch) accept(branch *branch, t tree, input int) {
 	last := b.inputs[input]
-	b.context.Share(last.Sequences.First(), branch.sequence, branch.evaluated, last.Position+1)
+	b.context.Share(last.Sequences.First(), branch.sequence, b.inputs[t.root].Position+1, last.Position+1)
 	branch.evaluated = last.Position + 1
 }
 

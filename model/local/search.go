@@ -83,7 +83,7 @@ func (s *search) pass(ctx context.Context, branches ...*branch) error {
 		return err
 	}
 	for i, b := range branches {
-		batch.accept(b, s.follow(b, trees[i]))
+		batch.accept(b, trees[i], s.follow(b, trees[i]))
 	}
 	return nil
 }
