@@ -20,8 +20,9 @@ type arrival struct {
 }
 
 // Adopt installs a GGUF file, or a folder with the files of tiny's base, and
-// makes it the default. It links to the files unless it is to copy them.
-func (in Installer) Adopt(ctx context.Context, path string, copy bool) error {
+// makes it the default. It links to the files unless it is to copy them. If
+// size is not empty, the files must be that model's.
+func (in Installer) Adopt(ctx context.Context, path, size string, copy bool) error {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return err
@@ -29,6 +30,9 @@ func (in Installer) Adopt(ctx context.Context, path string, copy bool) error {
 	name, arrivals, err := identify(ctx, path)
 	if err != nil {
 		return err
+	}
+	if size != "" && !strings.EqualFold(size, name) {
+		return fmt.Errorf("%q does not have the checksum of %s\ncopy it again, or leave out --size", path, size)
 	}
 	verb, toStore := "Link", int64(0)
 	if name == Tiny && !present(mergedPath()) {

@@ -33,7 +33,7 @@ func TestBundleRoundTrip(t *testing.T) {
 				if CheckSize(name) == nil {
 					w.must(w.Install(t.Context(), name))
 				} else {
-					w.must(w.Adopt(t.Context(), w.write(filepath.Join(w.home, name), fakeModel(9)), false))
+					w.must(w.Adopt(t.Context(), w.write(filepath.Join(w.home, name), fakeModel(9)), "", false))
 				}
 				bundle := w.bundle(BuildName(true))
 				if !bytes.Equal(w.read(bundle), w.read(w.bundle(BuildName(true)))) {

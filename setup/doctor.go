@@ -27,9 +27,8 @@ type Finding struct {
 func CheckMachine(build string) []Finding {
 	m := thisMachine()
 	fit := Finding{Topic: "build", Detail: build}
-	if build != m.build {
-		fit.Detail += ", but this CPU is best served by " + m.build
-		fit.Fix = "make install  # or install the " + m.build + " release"
+	if build != m.build { // only a slower one gets this far
+		fit.Detail += "; the " + m.build + " build would be much faster on this CPU"
 	}
 	return []Finding{fit, {Topic: "cpu", Detail: m.cpu}, {Topic: "libc", Detail: m.libc}, {Topic: "memory", Detail: formatSize(memoryLimit())}}
 }

@@ -191,7 +191,7 @@ func TestNothingHappensWithoutConsent(t *testing.T) {
 
 	w.Confirm, w.DryRun = nil, true
 	w.must(w.Install(t.Context(), ""))
-	w.must(w.Adopt(t.Context(), smallBase, true))
+	w.must(w.Adopt(t.Context(), smallBase, "", true))
 
 	var urls bytes.Buffer
 	w.must(PrintURLs(&urls, ""))

@@ -21,6 +21,8 @@ type Installer struct {
 	Confirm func(ctx context.Context, question string, byDefault bool) (bool, error)
 	// DryRun says what would be done, and neither writes nor uses the network.
 	DryRun bool
+	// KeepDefault installs a model beside the one in use without taking its place.
+	KeepDefault bool
 }
 
 // Install gets a model of the catalogue, or mends it, and makes it the default.
@@ -128,9 +130,12 @@ func (in Installer) finish(ctx context.Context, name string) error {
 			return err
 		}
 	}
+	if inUse, _ := defaultName(); in.KeepDefault && inUse != name {
+		return nil
+	}
 	if err := writeDefault(name); err != nil {
 		return err
 	}
-	in.Streams.Notef("%s is installed and is the default. Try: saysh list files by size", term.VisibleLine(name))
+	in.Streams.Notef("%s is installed and is the default.", term.VisibleLine(name))
 	return nil
 }

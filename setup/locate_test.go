@@ -37,9 +37,11 @@ func TestSecondModelKeepsTheFirst(t *testing.T) {
 	}
 	first := w.write(filepath.Join(t.TempDir(), "tiny"), fakeModel(7))
 	second := w.write(filepath.Join(t.TempDir(), "tiny.gguf"), fakeModel(8))
-	w.must(w.Adopt(t.Context(), first, true))
-	w.must(w.Adopt(t.Context(), second, false))
+	w.must(w.Adopt(t.Context(), first, "", true))
+	w.must(w.Adopt(t.Context(), second, "", false))
 	w.must(w.Install(t.Context(), ""))
+	w.KeepDefault = true
+	w.must(w.Install(t.Context(), Tiny))
 
 	secondName := "tiny-" + packBytes("", fakeModel(8)).SHA256[:8] + ".gguf"
 	w.has("", secondName)
@@ -61,7 +63,7 @@ func TestPublishedModelIsKnownWhereverItLies(t *testing.T) {
 	w.has(w.write(filepath.Join(w.home, "1.5b"), fakeModel(9)), "1.5b.gguf")
 
 	carried := w.write(filepath.Join(w.home, "renamed.bin"), w.content[defaultFile])
-	w.must(w.Adopt(t.Context(), carried, false))
+	w.must(w.Adopt(t.Context(), carried, "", false))
 	w.has("", Default)
 	w.must(os.Remove(carried))
 	w.lacks("", "which setup linked to")
@@ -70,10 +72,10 @@ func TestPublishedModelIsKnownWhereverItLies(t *testing.T) {
 func TestAdoptingAnInstalledFileKeepsIt(t *testing.T) {
 	w := newWorld(t)
 	carried := w.write(filepath.Join(w.home, "mine.gguf"), fakeModel(9))
-	w.must(w.Adopt(t.Context(), carried, false))
+	w.must(w.Adopt(t.Context(), carried, "", false))
 	installed := w.has("mine", "mine.gguf").Path
 	for _, copy := range []bool{false, true, false, true} {
-		w.must(w.Adopt(t.Context(), installed, copy))
+		w.must(w.Adopt(t.Context(), installed, "", copy))
 		w.has("", "mine.gguf")
 	}
 	w.must(os.Remove(carried))
@@ -84,6 +86,7 @@ func TestBadFilesAreNotAdopted(t *testing.T) {
 	w := newWorld(t)
 	w.must(w.Install(t.Context(), Default))
 	defer w.snapshot()()
+	w.fails(w.Adopt(t.Context(), smallBase, "3b", true), "checksum of 3b")
 	for _, c := range []struct {
 		name, want string
 		content    []byte
@@ -94,14 +97,14 @@ func TestBadFilesAreNotAdopted(t *testing.T) {
 		{defaultFile, "wrong checksum", fakeModel(9)},
 	} {
 		path := w.write(filepath.Join(t.TempDir(), c.name), c.content)
-		w.fails(w.Adopt(t.Context(), path, true), c.want)
-		w.fails(w.Adopt(t.Context(), filepath.Dir(path), true), "has no config.json")
+		w.fails(w.Adopt(t.Context(), path, "", true), c.want)
+		w.fails(w.Adopt(t.Context(), filepath.Dir(path), "", true), "has no config.json")
 	}
 }
 
 func TestOtherAdapterRebuildsTinyOffline(t *testing.T) {
 	w := newWorld(t)
-	w.must(w.Adopt(t.Context(), smallBase, true))
+	w.must(w.Adopt(t.Context(), smallBase, "", true))
 	older := filepath.Join(modelsDir(), "tiny-v0-older.gguf")
 	w.must(os.Rename(w.has("", Tiny).Path, older))
 	killed := w.write(filepath.Join(modelsDir(), ".tiny-v0-older.gguf123"), nil)
@@ -174,7 +177,7 @@ func TestUninstall(t *testing.T) {
 	w.write(filepath.Join(w.home, ".local/state/other"), nil)
 	untouched := w.snapshot()
 	w.must(w.Install(t.Context(), Tiny))
-	w.must(w.Adopt(t.Context(), linked, false))
+	w.must(w.Adopt(t.Context(), linked, "", false))
 	w.must(os.Chmod(filepath.Dir(w.write(filepath.Join(files.StateDir(), "undo/read-only/file"), nil)), 0o500))
 	stopped := false
 	stop := func() error { stopped = true; return nil }

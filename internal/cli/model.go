@@ -29,7 +29,7 @@ func (a *app) configuredModel(ctx context.Context) (model.Model, error) {
 			return nil, err
 		}
 	}
-	file, err := setup.Locate(name)
+	file, err := a.locateModel(ctx, name)
 	if err != nil {
 		return nil, err
 	}

@@ -67,7 +67,7 @@ func TestScripts(t *testing.T) {
 			env.Defer(func() { resident.Stop(filepath.Join(home, ".local/state/saysh")) })
 			return os.Mkdir(home, 0o700)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "use-tiny": useTiny},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "use-tiny": useTiny, "refusing-hub": refusingHub},
 	})
 }
 
