@@ -7,21 +7,17 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"saysh/safety/sandbox/internal/exact"
 )
 
 var jailEnv = []string{
 	"PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
 	"HOME=/root", "USER=root", "SHELL=/bin/bash", "LANG=C.UTF-8",
-}
-
-// rootCapabilities are what root needs to manage its own files and processes.
-// Above all they lack CAP_SYS_ADMIN, which could make the host's files writable.
-var rootCapabilities = []int{
-	unix.CAP_CHOWN, unix.CAP_DAC_OVERRIDE, unix.CAP_FOWNER, unix.CAP_FSETID, unix.CAP_KILL,
-	unix.CAP_SETGID, unix.CAP_SETUID, unix.CAP_NET_BIND_SERVICE, unix.CAP_NET_RAW,
 }
 
 // limitError is the cause with which a limit cancels a run.
@@ -53,16 +49,13 @@ func (j Jail) Run(ctx context.Context, command string) (Result, error) {
 	cmd := exec.CommandContext(running, "/bin/bash", "-c", command)
 	cmd.Args[0] = "bash"
 	cmd.Dir = filepath.Join("/", j.Dir)
-	cmd.Env = append(jailEnv[:len(jailEnv):len(jailEnv)], j.Env...)
+	cmd.Env = slices.Concat(jailEnv, j.Env)
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	enterNamespaces(cmd, isolating, 0, 0)
+	enterNamespaces(cmd, isolating)
+	enterUserNamespace(cmd, 0, 0)
 
-	var last report
-	helper, err := startHelper(cmd, plan{Jail: &jailPlan{root, scaffold.shared, limits}})
-	if err == nil {
-		last, err = helper.wait()
-	}
+	last, err := runHelper(cmd, plan{Jail: &jailPlan{exact.String(root), scaffold.shared, limits}})
 	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
 	}
@@ -79,34 +72,38 @@ func (j Jail) Run(ctx context.Context, command string) (Result, error) {
 
 // A jailPlan is the helper's part of a Jail.
 type jailPlan struct {
-	Root   string
-	Shared []string // host paths that appear read-only at the same place
+	Root   exact.String
+	Shared exact.Strings // host paths that appear read-only at the same place
 	Limits Limits
 }
 
 func (j *jailPlan) enter() error {
-	if err := bind(j.Root, j.Root); err != nil {
+	root := string(j.Root)
+	if err := detach(unix.MS_PRIVATE); err != nil {
+		return err
+	}
+	if err := bind(root, root); err != nil {
 		return err
 	}
 	for _, path := range j.Shared {
-		if err := bindReadOnly(path, filepath.Join(j.Root, path)); err != nil {
+		if err := bindReadOnly(path, filepath.Join(root, path)); err != nil {
 			return err
 		}
 	}
-	if err := errors.Join(mountProc(j.Root+"/proc"), mountDev(j.Root+"/dev")); err != nil {
+	if err := errors.Join(mountProc(root+"/proc"), mountDev(root+"/dev")); err != nil {
 		return err
 	}
 	// Containers that hide parts of /sys forbid a fresh one, and few commands miss it.
-	_ = mount("sysfs", j.Root+"/sys", "sysfs", unix.MS_RDONLY|inert, "")
+	_ = mount("sysfs", root+"/sys", "sysfs", unix.MS_RDONLY|inert, "")
 
 	size := uint64(j.Limits.FileSize)
 	unix.Umask(0o022)
 	return errors.Join(
-		pivot(j.Root),
+		pivot(root),
 		unix.Sethostname([]byte(jailHostname)),
 		unix.Setrlimit(unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: size, Max: size}),
 		unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{}),
-		keepCapabilities(rootCapabilities...),
+		dropCapabilities(beyondOwnFiles),
 	)
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"saysh/safety/sandbox"
+	"saysh/safety/sandbox/internal/sandboxtest"
 )
 
 func runJailed(t testing.TB, jail sandbox.Jail, command string) sandbox.Result {
@@ -30,7 +31,8 @@ func runJailed(t testing.TB, jail sandbox.Jail, command string) sandbox.Result {
 }
 
 func TestJailIsAMachineOfItsOwn(t *testing.T) {
-	outside := tree(t, map[string]string{"file": "x"})
+	sandboxtest.AlsoAsOrdinaryUser(t)
+	outside := sandboxtest.Tree(t, map[string]string{"file": "x"})
 	for command, want := range map[string]string{
 		`whoami; hostname; pwd; echo $GREETING`:            "root\nsandbox\n/data\nhello\n",
 		`cat x /etc/app.conf /usr/local/share/own`:         "1\n2\n3\n",
@@ -44,7 +46,7 @@ func TestJailIsAMachineOfItsOwn(t *testing.T) {
 		`grep CapEff /proc/self/status`:                    "CapEff:\t00000000000024fb\n",
 		"printf %s '\xff'":                                 "\xff",
 	} {
-		root := tree(t, map[string]string{"data/x": "1\n", "etc/app.conf": "2\n", "usr/local/share/own": "3\n"})
+		root := sandboxtest.Tree(t, map[string]string{"data/x": "1\n", "etc/app.conf": "2\n", "usr/local/share/own": "3\n"})
 		got := runJailed(t, sandbox.Jail{Root: root, Dir: "/data", Env: []string{"GREETING=hello"}}, command)
 		if got.Stdout != want {
 			t.Errorf("%s: got %+v, want %q", command, got, want)
@@ -53,7 +55,7 @@ func TestJailIsAMachineOfItsOwn(t *testing.T) {
 }
 
 func TestJailLeavesOnlyWhatTheCommandDid(t *testing.T) {
-	root := tree(t, map[string]string{"data/old": "", "data/kept": ""})
+	root := sandboxtest.Tree(t, map[string]string{"data/old": "", "data/kept": ""})
 	got := runJailed(t, sandbox.Jail{Root: root}, `rm data/old; touch /tmp/new; echo x >>/etc/hosts; sleep 600 & echo oops >&2; exit 3`)
 	if want := (sandbox.Result{Stderr: "oops\n", Status: 3}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
@@ -80,7 +82,7 @@ func TestJailLimits(t *testing.T) {
 		{`for i in {1..20}; do sleep 600 & done; wait`, sandbox.Limits{Processes: 10}, sandbox.ProcessLimit},
 		{`{ head -c 64M /dev/zero; sleep 600; } | tail`, sandbox.Limits{Memory: 32 << 20}, sandbox.MemoryLimit},
 	} {
-		got := runJailed(t, sandbox.Jail{Root: tree(t, nil), Limits: test.limits}, test.command)
+		got := runJailed(t, sandbox.Jail{Root: sandboxtest.Tree(t, nil), Limits: test.limits}, test.command)
 		if got.Hit != test.want || got.Status == 0 || len(got.Stdout) > 1000 {
 			t.Errorf("%s: hit %q with status %d and %d bytes, want %q", test.command, got.Hit, got.Status, len(got.Stdout), test.want)
 		}
@@ -88,7 +90,7 @@ func TestJailLimits(t *testing.T) {
 }
 
 func TestJailErrors(t *testing.T) {
-	root := tree(t, nil)
+	root := sandboxtest.Tree(t, nil)
 	runJailed(t, sandbox.Jail{Root: root}, "true")
 	if _, err := (sandbox.Jail{Root: root, Dir: "/missing"}).Run(t.Context(), "true"); err == nil || !strings.Contains(err.Error(), "/missing") {
 		t.Errorf("a missing working folder gave %v", err)
@@ -104,7 +106,7 @@ func TestJailErrors(t *testing.T) {
 }
 
 func BenchmarkJail(b *testing.B) {
-	jail := sandbox.Jail{Root: tree(b, nil)}
+	jail := sandbox.Jail{Root: sandboxtest.Tree(b, nil)}
 	for b.Loop() {
 		runJailed(b, jail, "true")
 	}

@@ -15,7 +15,7 @@ import (
 func (p *plan) supervise(parent io.Reader) report {
 	// Caught, not ignored: the command would inherit an ignored signal.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGABRT)
-	pid, err := syscall.ForkExec(p.Path, p.Args, &syscall.ProcAttr{Env: p.Env, Files: []uintptr{0, 1, 2}})
+	pid, err := syscall.ForkExec(string(p.Path), p.Args, &syscall.ProcAttr{Env: p.Env, Files: []uintptr{0, 1, 2}})
 	if err != nil {
 		return report{Failure: fmt.Sprintf("%s: %v", p.Path, err)}
 	}
