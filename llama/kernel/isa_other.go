@@ -5,6 +5,6 @@ package kernel
 func (ISA) available() bool { return false }
 
 // No Multiplier exists here, so these only let the package compile.
-const batchTokens, blockCols, chunkCols, recordBytes = 1, 1, 1, 1
+const batchTokens = 1
 
 var variants [][]variant

@@ -14,7 +14,7 @@ const (
 
 var formats = [...]struct {
 	name        string
-	cols, bytes int // of one of ggml's blocks
+	cols, bytes int // of a chunk, which ggml calls a block
 }{
 	Q4_K: {"Q4_K", 256, 144},
 	Q6_K: {"Q6_K", 256, 210},
@@ -37,6 +37,8 @@ type Matrix struct {
 }
 
 func (m Matrix) rowBytes() int { return m.Type.RowBytes(m.Cols) }
+
+func (m Matrix) chunks() int { return m.Cols / formats[m.Type].cols }
 
 // rows returns the bytes of the rows from first up to end.
 func (m Matrix) rows(first, end int) []byte {

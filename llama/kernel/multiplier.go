@@ -12,13 +12,14 @@ const RowGranule = 32
 // A variant is the assembly for one Type on one ISA.
 type variant struct {
 	tileRows int
+	recordBytes int // the size of one token's activations for a chunk, quantised
 
 	// quantize writes one token's records, stride bytes apart.
-	quantize func(x *float32, blocks int, records *byte, stride int)
+	quantize func(x *float32, chunks int, records *byte, stride int)
 
 	// multiply writes tileRows results for each token, outStride values apart,
 	// while it prefetches as many bytes as its rows have, from ahead on.
-	multiply func(rows *byte, stride, blocks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
+	multiply func(rows *byte, stride, chunks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
 }
 
 // A Multiplier multiplies on the calling thread. It owns its scratch memory,
@@ -49,14 +50,14 @@ func (mu *Multiplier) Multiply(m Matrix, x []float32, tokens int, out []float32,
 	if fromRow >= toRow {
 		return
 	}
-	v, stride := &variants[mu.isa][m.Type], m.rowBytes()
+	v, stride, chunks := &variants[mu.isa][m.Type], m.rowBytes(), m.chunks()
 	tileBytes := v.tileRows * stride
 	for first := 0; first < tokens; first += batchTokens {
 		n, out := min(batchTokens, tokens-first), out[first*m.Rows:]
 		rows, row := m.rows(fromRow, toRow), fromRow
-		mu.quantize(v, x[first*m.Cols:], m.Cols, n)
+		mu.quantize(v, m, x[first*m.Cols:], n)
 		for ; len(rows) >= tileBytes; rows, row = rows[tileBytes:], row+v.tileRows {
-			v.multiply(&rows[0], stride, m.Cols/blockCols, &mu.records[0], n, &out[row], m.Rows, &rows[tileBytes-1])
+			v.multiply(&rows[0], stride, chunks, &mu.records[0], n, &out[row], m.Rows, &rows[tileBytes-1])
 		}
 		if row < toRow {
 			mu.rows = append(mu.rows[:0], rows...)
@@ -72,7 +73,7 @@ func (mu *Multiplier) MultiplyRows(m Matrix, x []float32, tokens int, out []floa
 	v := &variants[mu.isa][m.Type]
 	for first := 0; first < tokens; first += batchTokens {
 		n := min(batchTokens, tokens-first)
-		mu.quantize(v, x[first*m.Cols:], m.Cols, n)
+		mu.quantize(v, m, x[first*m.Cols:], n)
 		for i := 0; i < len(rows); i += v.tileRows {
 			mu.rows = mu.rows[:0]
 			for _, row := range rows[i:min(i+v.tileRows, len(rows))] {
@@ -83,12 +84,11 @@ func (mu *Multiplier) MultiplyRows(m Matrix, x []float32, tokens int, out []floa
 	}
 }
 
-func (mu *Multiplier) quantize(v *variant, x []float32, cols, tokens int) {
-	stride := tokens * recordBytes
-	size := (cols + chunkCols - 1) / chunkCols * stride
-	mu.records = slices.Grow(mu.records[:0], size)[:size]
+func (mu *Multiplier) quantize(v *variant, m Matrix, x []float32, tokens int) {
+	chunks, stride := m.chunks(), tokens*v.recordBytes
+	mu.records = slices.Grow(mu.records[:0], chunks*stride)[:chunks*stride]
 	for t := range tokens {
-		v.quantize(&x[t*cols], cols/blockCols, &mu.records[t*recordBytes], stride)
+		v.quantize(&x[t*m.Cols], chunks, &mu.records[t*v.recordBytes], stride)
 	}
 }
 
@@ -98,7 +98,7 @@ func (mu *Multiplier) multiplyCopies(v *variant, m Matrix, tokens int, out []flo
 	stride := m.rowBytes()
 	count := len(mu.rows) / stride
 	mu.rows = slices.Grow(mu.rows, (v.tileRows-count)*stride)
-	v.multiply(&mu.rows[0], stride, m.Cols/blockCols, &mu.records[0], tokens, &mu.results[0], v.tileRows, &mu.rows[0])
+	v.multiply(&mu.rows[0], stride, m.chunks(), &mu.records[0], tokens, &mu.results[0], v.tileRows, &mu.rows[0])
 	for t := range tokens {
 		copy(out[t*outStride:][:count], mu.results[t*v.tileRows:])
 	}

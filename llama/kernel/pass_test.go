@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"os" //TMP
 	"runtime"
 	"slices"
 	"testing"
@@ -34,6 +35,7 @@ func mapMemory(t testing.TB, size int) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if os.Getenv("HUGE") != "" { unix.Madvise(data, 14) } //TMP
 	t.Cleanup(func() { unix.Munmap(data) })
 	return data
 }

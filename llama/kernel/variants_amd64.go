@@ -3,80 +3,75 @@
 package kernel
 
 //go:noescape
-func quantizeQ4_KAVX2(x *float32, blocks int, records *byte, stride int)
+func quantizeQ4_KAVX2(x *float32, chunks int, records *byte, stride int)
 
 //go:noescape
-func multiplyQ4_KAVX2(rows *byte, stride int, blocks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
+func multiplyQ4_KAVX2(rows *byte, stride int, chunks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
 
 //go:noescape
-func quantizeQ6_KAVX2(x *float32, blocks int, records *byte, stride int)
+func quantizeQ6_KAVX2(x *float32, chunks int, records *byte, stride int)
 
 //go:noescape
-func multiplyQ6_KAVX2(rows *byte, stride int, blocks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
+func multiplyQ6_KAVX2(rows *byte, stride int, chunks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
 
 //go:noescape
-func quantizeQ8_0AVX2(x *float32, blocks int, records *byte, stride int)
+func quantizeQ8_0AVX2(x *float32, chunks int, records *byte, stride int)
 
 //go:noescape
-func multiplyQ8_0AVX2(rows *byte, stride int, blocks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
+func multiplyQ8_0AVX2(rows *byte, stride int, chunks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
 
 //go:noescape
-func quantizeQ4_KAVXVNNI(x *float32, blocks int, records *byte, stride int)
+func quantizeQ4_KAVXVNNI(x *float32, chunks int, records *byte, stride int)
 
 //go:noescape
-func multiplyQ4_KAVXVNNI(rows *byte, stride int, blocks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
+func multiplyQ4_KAVXVNNI(rows *byte, stride int, chunks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
 
 //go:noescape
-func quantizeQ6_KAVXVNNI(x *float32, blocks int, records *byte, stride int)
+func quantizeQ6_KAVXVNNI(x *float32, chunks int, records *byte, stride int)
 
 //go:noescape
-func multiplyQ6_KAVXVNNI(rows *byte, stride int, blocks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
+func multiplyQ6_KAVXVNNI(rows *byte, stride int, chunks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
 
 //go:noescape
-func quantizeQ8_0AVXVNNI(x *float32, blocks int, records *byte, stride int)
+func quantizeQ8_0AVXVNNI(x *float32, chunks int, records *byte, stride int)
 
 //go:noescape
-func multiplyQ8_0AVXVNNI(rows *byte, stride int, blocks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
+func multiplyQ8_0AVXVNNI(rows *byte, stride int, chunks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
 
 //go:noescape
-func quantizeQ4_KAVX512(x *float32, blocks int, records *byte, stride int)
+func quantizeQ4_KAVX512(x *float32, chunks int, records *byte, stride int)
 
 //go:noescape
-func multiplyQ4_KAVX512(rows *byte, stride int, blocks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
+func multiplyQ4_KAVX512(rows *byte, stride int, chunks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
 
 //go:noescape
-func quantizeQ6_KAVX512(x *float32, blocks int, records *byte, stride int)
+func quantizeQ6_KAVX512(x *float32, chunks int, records *byte, stride int)
 
 //go:noescape
-func multiplyQ6_KAVX512(rows *byte, stride int, blocks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
+func multiplyQ6_KAVX512(rows *byte, stride int, chunks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
 
 //go:noescape
-func quantizeQ8_0AVX512(x *float32, blocks int, records *byte, stride int)
+func quantizeQ8_0AVX512(x *float32, chunks int, records *byte, stride int)
 
 //go:noescape
-func multiplyQ8_0AVX512(rows *byte, stride int, blocks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
+func multiplyQ8_0AVX512(rows *byte, stride int, chunks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)
 
-const (
-	batchTokens = 64
-	blockCols   = 32
-	chunkCols   = 256
-	recordBytes = 352
-)
+const batchTokens = 64
 
 var variants = [...][Q8_0 + 1]variant{
 	AVX2: {
-		Q4_K: {16, quantizeQ4_KAVX2, multiplyQ4_KAVX2},
-		Q6_K: {16, quantizeQ6_KAVX2, multiplyQ6_KAVX2},
-		Q8_0: {16, quantizeQ8_0AVX2, multiplyQ8_0AVX2},
+		Q4_K: {16, 352, quantizeQ4_KAVX2, multiplyQ4_KAVX2},
+		Q6_K: {16, 352, quantizeQ6_KAVX2, multiplyQ6_KAVX2},
+		Q8_0: {16, 40, quantizeQ8_0AVX2, multiplyQ8_0AVX2},
 	},
 	AVXVNNI: {
-		Q4_K: {16, quantizeQ4_KAVXVNNI, multiplyQ4_KAVXVNNI},
-		Q6_K: {16, quantizeQ6_KAVXVNNI, multiplyQ6_KAVXVNNI},
-		Q8_0: {16, quantizeQ8_0AVXVNNI, multiplyQ8_0AVXVNNI},
+		Q4_K: {16, 352, quantizeQ4_KAVXVNNI, multiplyQ4_KAVXVNNI},
+		Q6_K: {16, 352, quantizeQ6_KAVXVNNI, multiplyQ6_KAVXVNNI},
+		Q8_0: {16, 40, quantizeQ8_0AVXVNNI, multiplyQ8_0AVXVNNI},
 	},
 	AVX512: {
-		Q4_K: {32, quantizeQ4_KAVX512, multiplyQ4_KAVX512},
-		Q6_K: {32, quantizeQ6_KAVX512, multiplyQ6_KAVX512},
-		Q8_0: {32, quantizeQ8_0AVX512, multiplyQ8_0AVX512},
+		Q4_K: {32, 352, quantizeQ4_KAVX512, multiplyQ4_KAVX512},
+		Q6_K: {32, 352, quantizeQ6_KAVX512, multiplyQ6_KAVX512},
+		Q8_0: {32, 40, quantizeQ8_0AVX512, multiplyQ8_0AVX512},
 	},
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+"math"
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
@@ -107,6 +108,8 @@ func (e emitter) constant(lanes ...uint32) memory {
 	return e.constants[name]
 }
 
+func (e emitter) float(f float32) memory { return e.constant(math.Float32bits(f)) }
+
 // none stands for a zero byte in pick.
 const none = 0x80
 
@@ -151,26 +154,22 @@ func (e emitter) address(of memory) reg.GPVirtual {
 	return r
 }
 
-// repeat emits a loop that runs count times, which is at least once.
-func (e emitter) repeat(label string, count operand.Op, body func()) {
-	left := e.copy(count)
+// local copies a parameter to the stack, where it may be changed.
+func (e emitter) local(name string) memory {
+	m := e.AllocLocal(8)
+	e.MOVQ(e.argument(name), m)
+	return m
+}
+
+// countDown emits a loop that runs until the counter, at least 1, is used up.
+func (e emitter) countDown(label string, counter operand.Op, body func()) {
 	e.Label(label)
 	body()
-	e.DECQ(left)
+	e.DECQ(counter)
 	e.JNZ(operand.LabelRef(label))
 }
 
-// eachChunk emits a loop over the chunks of the parameter "blocks". The body
-// is told where to find the number of blocks in its chunk.
-func (e emitter) eachChunk(body func(blocks memory)) {
-	left, blocks := e.AllocLocal(8), e.AllocLocal(8)
-	e.MOVQ(e.argument("blocks"), left)
-	e.Label("chunk")
-	n := e.copy(imm32(chunkBlocks))
-	e.CMPQ(left, n)
-	e.CMOVQLT(left, n)
-	e.MOVQ(n, blocks)
-	body(blocks)
-	e.SUBQ(imm32(chunkBlocks), left)
-	e.JG(operand.LabelRef("chunk"))
+// repeat emits a loop that runs n times.
+func (e emitter) repeat(label string, n int, body func()) {
+	e.countDown(label, e.copy(imm32(n)), body)
 }

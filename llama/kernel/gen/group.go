@@ -29,40 +29,72 @@ func (g group) sum(token, slot, band int) memory {
 	return g.slot(g.sums, token*tokenSlots+slot, band)
 }
 
-func (g group) multiply(blocks memory) {
-	weights, x := g.copy(g.tile), g.copy(g.records)
-	g.repeat(fmt.Sprintf("block%d", g.size), blocks, func() {
+func (g group) multiply() {
+	if g.weightType == q80 {
+		g.multiplyQ80()
+		return
+	}
+	chunk := g.newChunkSums()
+	block, steps, x := g.copy(g.tile), g.copy(g.tile), g.copy(g.records)
+	var mask vector
+	if g.packedNibbles() {
+		mask = g.load(g.constant(0x0f0f0f0f))
+	}
+	g.repeat(fmt.Sprintf("block%d", g.size), kBlocks, func() {
 		for part := range g.scales {
-			g.scale(g.dot(weights, x, part), g.loadSlot(weights, slotScales+part), x)
+			g.scale(g.dot(steps, x, part, mask), g.loadSlot(block, slotScales+part), chunk)
 		}
-		g.ADDQ(imm32(blockSlots*g.slotBytes()), weights)
 		g.ADDQ(imm32(blockBytes), x)
+		if mask == nil {
+			g.ADDQ(imm32(blockSlots*g.slotBytes()), block)
+			g.MOVQ(block, steps)
+			return
+		}
+		// After an even block, stay on its steps and take the other nibbles.
+		g.VXORPS(g.constant(0xffffffff), mask, mask)
+		g.CMPQ(steps, block)
+		g.LEAQ(g.slot(block, blockSlots, 0), block)
+		g.CMOVQNE(block, steps)
 	})
-	if g.weightType != q80 {
-		g.finishChunk()
+	g.finishChunk(chunk)
+}
+
+func (g group) multiplyQ80() {
+	sums, scales := g.dot(g.tile, g.records, 0, nil), g.loadSlot(g.tile, slotScales)
+	for token := range sums {
+		own := g.broadcast(g.record(g.records, token, blockScale))
+		for band, sum := range sums[token] {
+			g.VCVTDQ2PS(sum, sum)
+			g.addScaled(sum, g.apply(g.VMULPS, own, scales[band]), g.sum(token, slotTotal, band))
+		}
 	}
 }
 
 // dot returns each token's integer products with the part of a block that one
-// scale covers.
-func (g group) dot(weights, x register, part int) []pair {
+// scale covers. A mask, if any, selects the block's nibbles.
+func (g group) dot(weights, x register, part int, mask vector) []pair {
 	sums := make([]pair, g.size)
 	if g.offset != 0 && !g.signedWeights() {
 		for token := range sums {
-			bias := g.broadcast(at(x, token*recordBytes+blockBias+4*part))
+			bias := g.broadcast(g.record(x, token, blockBias+4*part))
 			sums[token] = pair{bias, g.load(bias)}
 		}
 	}
 	steps := blockSteps / g.scales
 	for step := part * steps; step < (part+1)*steps; step++ {
 		g.prefetch(g.groupPrefetches(), step, blockSteps)
-		w := g.loadSlot(weights, step)
+		var w pair
+		if mask != nil {
+			w = pair{g.and(g.slot(weights, step, 0), mask), g.and(g.slot(weights, step, 1), mask)}
+		} else {
+			w = g.loadSlot(weights, step)
+		}
 		var magnitudes pair
 		if g.signedWeights() {
 			magnitudes = pair{g.apply(g.VPABSB, w[0]), g.apply(g.VPABSB, w[1])}
 		}
 		for token := range sums {
-			a := g.broadcast(at(x, token*recordBytes+4*step))
+			a := g.broadcast(g.record(x, token, 4*step))
 			for band, sum := range sums[token] {
 				sums[token][band] = g.addBytes(sum, w[band], magnitudes[band], a)
 			}
@@ -109,40 +141,64 @@ func (g group) add(in instruction, x, sum vector) vector {
 	return sum
 }
 
-// scale multiplies the sums by the weights' scales and adds them to the
-// chunk's sums or, for Q8_0, straight to the totals.
-func (g group) scale(sums []pair, scales pair, x register) {
-	for token := range sums {
-		var own vector
-		if g.weightType == q80 {
-			own = g.broadcast(at(x, token*recordBytes+blockScale))
+// addScaled adds x times scale to a register or to memory. It may change x.
+func (g group) addScaled(x, scale vector, to operand.Op) {
+	if !operand.IsMem(to) {
+		g.VFMADD231PS(x, scale, to)
+		return
+	}
+	g.VFMADD213PS(to, scale, x)
+	g.VMOVUPS(x, to)
+}
+
+// chunkSums says where each token's and band's sum over a chunk is kept.
+type chunkSums [][bands]operand.Op
+
+// newChunkSums returns sums of zero, in registers if those suffice for them,
+// for the blocks' sums and for four operands.
+func (g group) newChunkSums() chunkSums {
+	chunk := make(chunkSums, g.size)
+	for token := range chunk {
+		for band := range bands {
+			chunk[token][band] = g.sum(token, slotChunkSum, band)
+			if 2*bands*g.size+4 <= g.registers() {
+				chunk[token][band] = g.zero()
+			}
 		}
+	}
+	return chunk
+}
+
+// scale adds integer sums, times the weights' scales, to the chunk's sums.
+func (g group) scale(sums []pair, scales pair, chunk chunkSums) {
+	for token := range sums {
 		for band, sum := range sums[token] {
-			to, scale := g.sum(token, slotChunkSum, band), scales[band]
-			if own != nil {
-				to, scale = g.sum(token, slotTotal, band), g.apply(g.VMULPS, own, scale)
-			}
-			if g.wordSums() {
-				g.VPMADDWD(scale, sum, sum)
-				g.VPADDD(to, sum, sum)
-			} else {
+			to := chunk[token][band]
+			if !g.wordSums() {
 				g.VCVTDQ2PS(sum, sum)
-				g.VFMADD213PS(to, scale, sum)
+				g.addScaled(sum, scales[band], to)
+				continue
 			}
-			g.VMOVUPS(sum, to)
+			g.VPMADDWD(scales[band], sum, sum)
+			if operand.IsMem(to) {
+				g.VPADDD(to, sum, sum)
+				g.VMOVUPS(sum, to)
+			} else {
+				g.VPADDD(sum, to, to)
+			}
 		}
 	}
 }
 
-// finishChunk moves a K type's chunk sums, less Q4_K's minimums and times the
+// finishChunk moves the chunk's sums, less Q4_K's minimums and times the
 // activations' scale, to the totals.
-func (g group) finishChunk() {
+func (g group) finishChunk(chunk chunkSums) {
 	mins := make([]pair, g.size)
 	if g.weightType == q4K {
-		for i := range chunkBlocks / 2 {
+		for i := range kBlocks / 2 {
 			m := g.loadSlot(g.tile, slotMins+i)
 			for token := range mins {
-				blockSums := g.broadcast(at(g.records, token*recordBytes+recordSums+4*i))
+				blockSums := g.broadcast(g.record(g.records, token, recordSums+4*i))
 				for band, sum := range mins[token] {
 					mins[token][band] = g.addWords(sum, blockSums, m[band])
 				}
@@ -151,10 +207,13 @@ func (g group) finishChunk() {
 	}
 	zero := g.zero()
 	for token := range mins {
-		scale := g.broadcast(at(g.records, token*recordBytes+recordScale))
+		scale := g.broadcast(g.record(g.records, token, recordScale))
 		for band, minimum := range mins[token] {
-			sum := g.load(g.sum(token, slotChunkSum, band))
-			g.VMOVUPS(zero, g.sum(token, slotChunkSum, band))
+			sum, inRegister := chunk[token][band].(vector)
+			if !inRegister {
+				sum = g.load(chunk[token][band])
+				g.VMOVUPS(zero, chunk[token][band])
+			}
 			if g.wordSums() {
 				g.VCVTDQ2PS(sum, sum)
 				g.VMULPS(g.slot(g.tile, slotScale, band), sum, sum)
@@ -163,8 +222,7 @@ func (g group) finishChunk() {
 				g.VCVTDQ2PS(minimum, minimum)
 				g.VFNMADD231PS(g.slot(g.tile, slotMinScale, band), minimum, sum)
 			}
-			g.VFMADD213PS(g.sum(token, slotTotal, band), scale, sum)
-			g.VMOVUPS(sum, g.sum(token, slotTotal, band))
+			g.addScaled(sum, scale, g.sum(token, slotTotal, band))
 		}
 	}
 }

@@ -33,7 +33,7 @@ func generate(dir string) error {
 		fmt.Fprintf(&table, "%s: {\n", set.name)
 		for _, weights := range weightTypes {
 			v := variant{emitter{ctx, set, constants}, weights}
-			fmt.Fprintf(&table, "%s: {%d, %s, %s},\n", weights.name, v.tileRows(), v.quantizer(), v.product())
+			fmt.Fprintf(&table, "%s: {%d, %d, %s, %s},\n", weights.name, v.tileRows(), v.recordBytes(), v.quantizer(), v.product())
 		}
 		fmt.Fprintln(&table, "},")
 	}
@@ -48,12 +48,7 @@ func generate(dir string) error {
 }
 
 const declarations = `%s
-const (
-	batchTokens = %d
-	blockCols = %d
-	chunkCols = %d
-	recordBytes = %d
-)
+const batchTokens = %d
 
 var variants = [...][Q8_0 + 1]variant{
 %s}
@@ -69,7 +64,7 @@ func write(dir string, file *ir.File, table []byte) error {
 	if err != nil {
 		return err
 	}
-	source, err := format.Source(fmt.Appendf(nil, declarations, stubs, batchTokens, blockCols, chunkBlocks*blockCols, recordBytes, table))
+	source, err := format.Source(fmt.Appendf(nil, declarations, stubs, batchTokens, table))
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ const cacheLine = 64
 
 // bandPrefetches is the number of prefetches in unpacking a block of one band.
 func (p product) bandPrefetches() int {
-	return ceilDiv(p.chunkBytes*p.lanes(), 2*chunkBlocks*cacheLine)
+	return ceilDiv(p.chunkBytes*p.lanes(), 2*p.blocks*cacheLine)
 }
 
 // groupPrefetches is the number of prefetches in multiplying a block by a group.
@@ -25,7 +25,7 @@ func (p product) setPace() {
 	p.IMUL3Q(imm32(ceilDiv(1<<16, p.group)), count, count)
 	p.SHRQ(imm8(16), count)
 	p.IMUL3Q(imm32(p.groupPrefetches()), count, count)
-	p.LEAQ(at(count, p.chunkBytes*p.tileRows()/chunkBlocks-1), reg.RAX)
+	p.LEAQ(at(count, p.chunkBytes*p.tileRows()/p.blocks-1), reg.RAX)
 	p.XORL(reg.EDX, reg.EDX)
 	p.DIVQ(count)
 	p.MOVQ(reg.RAX, p.pace)
@@ -35,7 +35,7 @@ func (p product) setPace() {
 // parts.
 func (p product) prefetch(total, part, parts int) {
 	for range total*(part+1)/parts - total*part/parts {
-		p.PREFETCHT1(at(p.ahead, 0))
+		switch knob("PF",0){case 0:p.PREFETCHT0(at(p.ahead, 0));case 1:p.PREFETCHT1(at(p.ahead, 0));case 2:p.PREFETCHT2(at(p.ahead, 0));case 3:p.PREFETCHNTA(at(p.ahead, 0));default:continue}
 		p.ADDQ(p.pace, p.ahead)
 	}
 }

@@ -19,12 +19,10 @@ func (v variant) product() string {
 	name := v.symbol("multiply")
 	v.Function(name)
 	v.Pragma("noescape")
-	v.SignatureExpr("func(rows *byte, stride, blocks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)")
+	v.SignatureExpr("func(rows *byte, stride, chunks int, records *byte, tokens int, out *float32, outStride int, ahead *byte)")
 
 	p := product{variant: v, tile: v.GP64(), ahead: v.GP64(), pace: v.GP64()}
-	rows, ahead := p.AllocLocal(8), p.AllocLocal(8)
-	p.MOVQ(p.argument("rows"), rows)
-	p.MOVQ(p.argument("ahead"), ahead)
+	rows, ahead, chunks := p.local("rows"), p.local("ahead"), p.local("chunks")
 	scratch := p.AllocLocal((tileSlots+batchTokens*tokenSlots)*p.slotBytes() + cacheLine)
 	p.LEAQ(scratch.Offset(cacheLine-1), p.tile)
 	p.ANDQ(imm32(-cacheLine), p.tile)
@@ -32,10 +30,10 @@ func (v variant) product() string {
 	p.clearSums()
 
 	records := p.argument("records")
-	p.eachChunk(func(blocks memory) {
+	p.countDown("chunk", chunks, func() {
 		p.MOVQ(ahead, p.ahead)
-		p.unpack(rows, blocks)
-		p.eachGroup(records, blocks)
+		p.unpack(rows)
+		p.eachGroup(records)
 		p.ADDQ(imm32(p.chunkBytes), rows)
 		p.ADDQ(imm32(p.chunkBytes*p.tileRows()), ahead)
 	})
@@ -47,15 +45,15 @@ func (v variant) product() string {
 }
 
 // eachGroup multiplies the tile by all tokens: in full groups, then the rest.
-func (p product) eachGroup(records register, blocks memory) {
+func (p product) eachGroup(records register) {
 	label := func(size int) string { return fmt.Sprintf("group%d", size) }
 	left, sums := p.argument("tokens"), p.firstSums()
 	for size := p.group; size > 0; size-- {
 		p.Label(label(size))
 		p.CMPQ(left, imm32(size))
 		p.JL(operand.LabelRef(label(size - 1)))
-		group{p, size, records, sums}.multiply(blocks)
-		p.ADDQ(imm32(size*recordBytes), records)
+		group{p, size, records, sums}.multiply()
+		p.ADDQ(imm32(size*p.recordBytes()), records)
 		p.ADDQ(imm32(size*tokenSlots*p.slotBytes()), sums)
 		p.SUBQ(imm32(size), left)
 		p.JZ(operand.LabelRef(label(0)))
@@ -71,7 +69,7 @@ func (p product) firstSums() register { return p.address(p.slot(p.tile, tileSlot
 // eachToken emits a loop over the tokens' slots.
 func (p product) eachToken(label string, body func(sums register)) {
 	sums := p.firstSums()
-	p.repeat(label, p.argument("tokens"), func() {
+	p.countDown(label, p.argument("tokens"), func() {
 		body(sums)
 		p.ADDQ(imm32(tokenSlots*p.slotBytes()), sums)
 	})

@@ -1,12 +1,10 @@
 package main
 
-import "math"
 
 // A quantizer emits the function that turns one token's activations into
 // records, with the values of ggml's Q8_K or Q8_0.
 type quantizer struct {
 	variant
-	x, record register
 }
 
 // quantizer emits the function and returns its name.
@@ -14,50 +12,55 @@ func (v variant) quantizer() string {
 	name := v.symbol("quantize")
 	v.Function(name)
 	v.Pragma("noescape")
-	v.SignatureExpr("func(x *float32, blocks int, records *byte, stride int)")
+	v.SignatureExpr("func(x *float32, chunks int, records *byte, stride int)")
 
 	v.width = 32 // a block's bytes fill one such vector
-	q := quantizer{v, v.argument("x"), v.argument("records")}
-	stride := q.argument("stride")
-	q.eachChunk(func(blocks memory) {
-		if q.weightType == q80 {
-			q.chunkQ80(blocks)
-		} else {
-			q.chunkQ8K(blocks)
-		}
-		q.ADDQ(imm32(4*chunkBlocks*blockCols), q.x)
-		q.ADDQ(stride, q.record)
-	})
+	q := quantizer{v}
+	if q.weightType == q80 {
+		q.toQ80()
+	} else {
+		q.eachChunk("chunk", q.toQ8K)
+	}
 	q.VZEROUPPER()
 	q.RET()
 	return name
 }
 
-func (q quantizer) float(f float32) memory { return q.constant(math.Float32bits(f)) }
+func (q quantizer) eachChunk(label string, body func(x, record register)) {
+	x, record, stride := q.argument("x"), q.argument("records"), q.argument("stride")
+	q.countDown(label, q.argument("chunks"), func() {
+		body(x, record)
+		q.ADDQ(imm32(4*q.blocks*blockCols), x)
+		q.ADDQ(stride, record)
+	})
+}
 
 // Where all values are zero or next to it, the multiplier is infinite and the
 // bytes are meaningless. The scale is then zero, and so is their product.
 
-func (q quantizer) chunkQ8K(blocks memory) {
-	multiplier := q.multiplier(q.largest(q.x, chunkBlocks*blockCols))
+func (q quantizer) toQ8K(x, record register) {
+	multiplier := q.multiplier(q.largest(x, kBlocks*blockCols))
 	scale := q.apply(q.VDIVPS, multiplier, q.load(q.float(1)))
-	q.VMOVSS(scale.AsX(), at(q.record, recordScale))
-	sums := q.address(at(q.record, recordSums))
-	q.eachBlock("round", blocks, func(x, block register) {
+	q.VMOVSS(scale.AsX(), at(record, recordScale))
+	sums := q.address(at(record, recordSums))
+	x, block := q.copy(x), q.copy(record)
+	q.repeat("block", kBlocks, func() {
 		bytes := q.round(x, block, multiplier)
 		if q.weightType == q6K {
 			q.storeBias(bytes, block)
-			return
+		} else {
+			q.VPEXTRW(imm8(0), q.weigh(q.wordPairs(bytes), 1).AsX(), at(sums, 0))
+			q.ADDQ(imm32(2), sums)
 		}
-		q.VPEXTRW(imm8(0), q.weigh(q.wordPairs(bytes), 1).AsX(), at(sums, 0))
-		q.ADDQ(imm32(2), sums)
+		q.ADDQ(imm32(4*blockCols), x)
+		q.ADDQ(imm32(blockBytes), block)
 	})
 }
 
-// chunkQ80 takes two loops, because one would be too long a chain of
+// toQ80 takes two loops, because one would be too long a chain of
 // dependencies for the CPU to overlap. The multiplier waits in the bias's place.
-func (q quantizer) chunkQ80(blocks memory) {
-	q.eachBlock("measure", blocks, func(x, block register) {
+func (q quantizer) toQ80() {
+	q.eachChunk("measure", func(x, block register) {
 		largest := q.largest(x, blockCols)
 		q.VMOVSS(q.multiplier(largest).AsX(), at(block, blockBias))
 		scale := q.apply(q.VDIVPS, q.float(127), largest).AsX()
@@ -65,20 +68,11 @@ func (q quantizer) chunkQ80(blocks memory) {
 		q.VCVTPH2PS(scale, scale)
 		q.VMOVSS(scale, at(block, blockScale))
 	})
-	q.eachBlock("round", blocks, func(x, block register) {
+	q.eachChunk("round", func(x, block register) {
 		bytes := q.round(x, block, q.broadcast(at(block, blockBias)))
 		if !q.signedWeights() {
 			q.storeBias(bytes, block)
 		}
-	})
-}
-
-func (q quantizer) eachBlock(label string, blocks memory, body func(x, block register)) {
-	x, block := q.copy(q.x), q.copy(q.record)
-	q.repeat(label, blocks, func() {
-		body(x, block)
-		q.ADDQ(imm32(4*blockCols), x)
-		q.ADDQ(imm32(blockBytes), block)
 	})
 }
 

@@ -1,6 +1,5 @@
 package main
 
-import "github.com/mmcloughlin/avo/operand"
 
 // A band emits the code that unpacks a chunk of as many rows as a vector has
 // lanes, so that each lane holds one row.
@@ -12,34 +11,29 @@ type band struct {
 }
 
 // unpack fills the tile from the chunk that rows points to.
-func (p product) unpack(rows, blocks memory) {
+func (p product) unpack(rows memory) {
 	b := band{product: p, stride: p.argument("stride"), to: p.copy(p.tile)}
 	b.stride3 = p.address(memory{Base: b.stride, Index: b.stride, Scale: 2})
 	b.quads = []register{p.copy(rows)}
 	for i := 1; i < p.lanes()/4; i++ {
 		b.quads = append(b.quads, p.address(memory{Base: b.quads[i-1], Index: b.stride, Scale: 4}))
 	}
-	if p.weightType == q80 {
-		b.unpackQ80(blocks)
-		return
-	}
-	p.repeat("unpack", imm32(bands), func() {
-		if p.weightType == q4K {
+	p.repeat("unpack", bands, func() {
+		switch p.weightType {
+		case q4K:
 			b.unpackQ4K()
-		} else {
+		case q6K:
 			b.unpackQ6K()
+		case q80:
+			b.unpackQ80()
 		}
-		b.nextBand()
+		for _, quad := range b.quads {
+			for range b.lanes() / 8 {
+				b.LEAQ(memory{Base: quad, Index: b.stride, Scale: 8}, quad)
+			}
+		}
+		b.ADDQ(imm32(b.width), b.to)
 	})
-}
-
-func (b band) nextBand() {
-	for _, quad := range b.quads {
-		for range b.lanes() / 8 {
-			b.LEAQ(memory{Base: quad, Index: b.stride, Scale: 8}, quad)
-		}
-	}
-	b.ADDQ(imm32(b.width), b.to)
 }
 
 func (b band) row(n, offset int) memory {
@@ -53,23 +47,46 @@ func (b band) row(n, offset int) memory {
 	return m
 }
 
-// transpose reads 16 bytes at an offset into each row. The ith result has the
-// ith four of them, each row's in its lane.
-func (b band) transpose(offset int) [4]vector {
-	var load, insert instruction = b.VBROADCASTI128, b.VINSERTI128
-	if b.wide() {
-		load, insert = b.VBROADCASTI32X4, b.VINSERTI32X4
-	}
-	var r [4]vector
-	for i := range r {
-		r[i] = b.apply(load, b.row(i, offset))
-		for quad := 1; quad < len(b.quads); quad++ {
-			emit(insert, imm8(quad), b.row(4*quad+i, offset), r[i], r[i])
+// span is how many bytes of each row one load best takes.
+func (b band) span() int { return b.width / 2 }
+
+// transpose reads n bytes, a multiple of 16, at an offset into each row. The
+// ith result has the ith four of them, each row's in its lane.
+func (b band) transpose(offset, n int) []vector {
+	var steps []vector
+	for at := offset; at < offset+n; at += b.span() {
+		var first, second [4]vector
+		for i := range first {
+			first[i] = b.twoRows(i, at)
+			if b.wide() {
+				near, far := first[i], b.twoRows(i+8, at)
+				first[i] = b.apply(b.VSHUFI32X4, imm8(0b10_00_10_00), far, near)
+				if n > 16 {
+					second[i] = b.apply(b.VSHUFI32X4, imm8(0b11_01_11_01), far, near)
+				}
+			}
+		}
+		steps = append(steps, b.interleave(first)...)
+		if second[0] != nil {
+			steps = append(steps, b.interleave(second)...)
 		}
 	}
+	return steps
+}
+
+// twoRows fills a vector's halves from the rows n and n+4.
+func (b band) twoRows(n, offset int) vector {
+	if b.wide() {
+		return b.apply(b.VINSERTI64X4, imm8(1), b.row(n+4, offset), b.apply(b.VBROADCASTI64X4, b.row(n, offset)))
+	}
+	return b.apply(b.VINSERTI128, imm8(1), b.row(n+4, offset), b.apply(b.VBROADCASTI128, b.row(n, offset)))
+}
+
+// interleave transposes the 4x4 lanes in every 16 bytes of four vectors.
+func (b band) interleave(r [4]vector) []vector {
 	low01, high01 := b.apply(b.VPUNPCKLDQ, r[1], r[0]), b.apply(b.VPUNPCKHDQ, r[1], r[0])
 	low23, high23 := b.apply(b.VPUNPCKLDQ, r[3], r[2]), b.apply(b.VPUNPCKHDQ, r[3], r[2])
-	return [4]vector{
+	return []vector{
 		b.apply(b.VPUNPCKLQDQ, low23, low01), b.apply(b.VPUNPCKHQDQ, low23, low01),
 		b.apply(b.VPUNPCKLQDQ, high23, high01), b.apply(b.VPUNPCKHQDQ, high23, high01),
 	}
@@ -77,22 +94,27 @@ func (b band) transpose(offset int) [4]vector {
 
 func (b band) store(x vector, slot int) { b.VMOVUPS(x, b.slot(b.to, slot, 0)) }
 
-// storeScales stores a K type's scales: signed bytes, four to a lane, that
-// share a factor.
-func (b band) storeScales(factor vector, scales ...vector) {
+// storeScales stores a K type's scales, which share a factor. They are signed
+// bytes, four to a lane, of which the first few may be skipped.
+func (b band) storeScales(factor vector, skip int, scales ...vector) {
 	if b.wordSums() {
 		b.store(factor, slotScale)
+	} else {
+		b.VMULPS(b.float(1.0/(1<<24)), factor, factor)
 	}
-	for i := range 4 * len(scales) {
-		var scale vector
+	for i := range kBlocks * b.scales {
+		x, n := scales[(skip+i)/4], (skip+i)%4
 		if b.wordSums() {
-			scale = b.apply(b.VPSRAW, imm8(8), b.pick(scales[i/4], none, i%4, none, i%4))
+			x = b.apply(b.VPSRAW, imm8(8), b.pick(x, none, n, none, n))
 		} else {
-			scale = b.apply(b.VPSRAD, imm8(24), b.shift(scales[i/4], 24-i%4*8))
-			b.VCVTDQ2PS(scale, scale)
-			b.VMULPS(factor, scale, scale)
+			x = b.pick(x, none, none, none, n)
+			b.VCVTDQ2PS(x, x)
+			b.VMULPS(factor, x, x)
 		}
-		b.store(scale, i/b.scales*blockSlots+slotScales+i%b.scales)
+		if b.packedNibbles() && i%2 == 1 {
+			b.VMULPS(b.float(1.0/16), x, x)
+		}
+		b.store(x, i/b.scales*blockSlots+slotScales+i%b.scales)
 	}
 }
 
@@ -102,17 +124,21 @@ func (b band) storeScales(factor vector, scales ...vector) {
 func (b band) unpackQ4K() {
 	nibble := b.load(b.constant(0x0f0f0f0f))
 	six, upper := b.constant(0x3f3f3f3f), b.constant(0x30303030)
-	head := b.transpose(0)
-	b.storeScales(b.half(head[0], 0), b.and(six, head[1]), b.merge(upper, b.shift(head[1], -2), b.and(nibble, head[3])))
+	head := b.transpose(0, 16)
+	b.storeScales(b.half(head[0], 0), 0, b.and(six, head[1]), b.merge(upper, b.shift(head[1], -2), b.and(nibble, head[3])))
 	b.store(b.half(head[0], 1), slotMinScale)
 	for i, mins := range []vector{b.and(six, head[2]), b.merge(upper, b.shift(head[2], -2), b.and(nibble, b.shift(head[3], -4)))} {
 		b.store(b.pick(mins, 0, none, 1, none), slotMins+2*i)
 		b.store(b.pick(mins, 2, none, 3, none), slotMins+2*i+1)
 	}
-	for piece := range 8 {
-		b.prefetch(b.bandPrefetches(), 0, 1)
-		for i, x := range b.transpose(16 + 16*piece) {
-			slot := piece/2*2*blockSlots + piece%2*4 + i
+	for at := 0; at < 128; at += b.span() {
+		for i, x := range b.transpose(16+at, b.span()) {
+			b.prefetch(2*b.bandPrefetches(), at%32/4+i, blockSteps)
+			slot := at/32*2*blockSlots + at%32/4 + i
+			if b.packedNibbles() {
+				b.store(x, slot)
+				continue
+			}
 			b.store(b.and(nibble, x), slot)
 			b.store(b.and(nibble, b.shift(x, -4)), slot+blockSlots)
 		}
@@ -124,55 +150,40 @@ func (b band) unpackQ4K() {
 // bytes of nibbles hold blocks 0 and 1 low and 2 and 3 high, and each of its 32
 // bytes of pairs holds a column of all four.
 func (b band) unpackQ6K() {
-	factor := b.half(b.transpose(194)[3], 1)
-	scales := b.transpose(192)
-	b.storeScales(factor, scales[:]...)
+	tail := b.transpose(b.chunkBytes-32, 32)
+	b.storeScales(b.half(tail[7], 1), 14, tail...)
 	nibble, upper := b.load(b.constant(0x0f0f0f0f)), b.load(b.constant(0x30303030))
-	for quarter := range 4 {
-		half, piece := quarter/2, quarter%2
-		pairs := b.transpose(128 + 16*quarter)
+	for at := 0; at < 64; at += b.span() {
+		half, col := at/32, at%32
+		pairs := b.transpose(128+at, b.span())
 		for first := range 2 {
-			b.prefetch(b.bandPrefetches(), 0, 1)
-			for i, x := range b.transpose(64*half + 32*first + 16*piece) {
+			for i, x := range b.transpose(64*half+32*first+col, b.span()) {
+				b.prefetch(2*b.bandPrefetches(), col/4+i, blockSteps)
 				for block := first; block < 4; block += 2 {
 					low := b.and(nibble, b.shift(x, -4*(block/2)))
-					b.store(b.merge(upper, b.shift(pairs[i], 4-2*block), low), (4*half+block)*blockSlots+4*piece+i)
+					b.store(b.merge(upper, b.shift(pairs[i], 4-2*block), low), (4*half+block)*blockSlots+col/4+i)
 				}
 			}
 		}
 	}
 }
 
-// unpackQ80 reads blocks of a float16 scale and 32 signed bytes.
-func (b band) unpackQ80(blocks memory) {
-	const size = 2 + blockCols
-	signs := b.load(b.constant(0x80808080))
-	bandsLeft := b.AllocLocal(8)
-	b.MOVQ(imm32(bands), bandsLeft)
-	b.Label("unpack")
-	b.repeat("unpackBlock", blocks, func() {
-		b.store(b.half(b.transpose(0)[0], 0), slotScales)
-		for piece := range 2 {
-			b.prefetch(b.bandPrefetches(), piece, 2)
-			for i, x := range b.transpose(2 + 16*piece) {
-				if !b.signedWeights() {
-					b.VXORPS(signs, x, x)
-				}
-				b.store(x, 4*piece+i)
-			}
-		}
-		for _, quad := range b.quads {
-			b.ADDQ(imm32(size), quad)
-		}
-		b.ADDQ(imm32(blockSlots*b.slotBytes()), b.to)
-	})
-	back := b.GP64()
-	b.IMUL3Q(imm32(size), blocks, back)
-	for _, quad := range b.quads {
-		b.SUBQ(back, quad)
+// unpackQ80 reads a float16 scale and 32 signed bytes.
+func (b band) unpackQ80() {
+	halves := b.slot(b.to, slotScales+1, 0)
+	for n := 0; n < b.lanes(); n += 2 {
+		two := b.GP32()
+		b.MOVL(b.row(n+1, -2), two)
+		b.MOVW(b.row(n, 0), two.As16())
+		b.MOVL(two, halves.Offset(2*n))
 	}
-	b.MOVQ(b.tile, b.to)
-	b.nextBand()
-	b.DECQ(bandsLeft)
-	b.JNZ(operand.LabelRef("unpack"))
+	signs := b.load(b.constant(0x80808080))
+	for step, x := range b.transpose(2, blockCols) {
+		b.prefetch(b.bandPrefetches(), step, blockSteps)
+		if !b.signedWeights() {
+			b.VXORPS(signs, x, x)
+		}
+		b.store(x, step)
+	}
+	b.store(b.apply(b.VCVTPH2PS, halves), slotScales)
 }
