@@ -8,3 +8,5 @@ func (ISA) available() bool { return false }
 const batchTokens = 1
 
 var variants [][]variant
+
+func prefetch([]byte) {}

@@ -46,6 +46,8 @@ func (m Matrix) rows(first, end int) []byte {
 	return m.Data[first*size : end*size : m.Rows*size]
 }
 
+func (m Matrix) row(n int32) []byte { return m.rows(int(n), int(n)+1) }
+
 // mustFit panics unless the assembly, which checks nothing, would stay inside
 // the operands of a product with the given number of results for each token.
 func (m Matrix) mustFit(x []float32, tokens int, out []float32, results int) {

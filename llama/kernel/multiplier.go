@@ -11,7 +11,7 @@ const RowGranule = 32
 
 // A variant is the assembly for one Type on one ISA.
 type variant struct {
-	tileRows int
+	tileRows    int
 	recordBytes int // the size of one token's activations for a chunk, quantised
 
 	// quantize writes one token's records, stride bytes apart.
@@ -23,7 +23,7 @@ type variant struct {
 }
 
 // A Multiplier multiplies on the calling thread. It owns its scratch memory,
-// about 90 bytes for each column, and allocates only when that must grow. Each
+// up to about 130 bytes for each column, and allocates only when that must grow. Each
 // thread needs its own.
 type Multiplier struct {
 	isa     ISA
@@ -55,9 +55,10 @@ func (mu *Multiplier) Multiply(m Matrix, x []float32, tokens int, out []float32,
 	for first := 0; first < tokens; first += batchTokens {
 		n, out := min(batchTokens, tokens-first), out[first*m.Rows:]
 		rows, row := m.rows(fromRow, toRow), fromRow
-		mu.quantize(v, m, x[first*m.Cols:], n)
+		mu.quantize(v, m, x[first*m.Cols:], n, rows[:min(len(rows), tileBytes)])
 		for ; len(rows) >= tileBytes; rows, row = rows[tileBytes:], row+v.tileRows {
-			v.multiply(&rows[0], stride, chunks, &mu.records[0], n, &out[row], m.Rows, &rows[tileBytes-1])
+			ahead := min(tileBytes, len(rows)-tileBytes) // what follows the range is not ours to fetch
+			v.multiply(&rows[0], stride, chunks, &mu.records[0], n, &out[row], m.Rows, &rows[ahead])
 		}
 		if row < toRow {
 			mu.rows = append(mu.rows[:0], rows...)
@@ -69,25 +70,29 @@ func (mu *Multiplier) Multiply(m Matrix, x []float32, tokens int, out []float32,
 // MultiplyRows is [Multiplier.Multiply] for a list of rows in any order: it
 // sets out[t*len(rows)+i] to the same bits that Multiply gives for rows[i].
 func (mu *Multiplier) MultiplyRows(m Matrix, x []float32, tokens int, out []float32, rows []int32) {
+	const rowsAhead = 8
 	m.mustFit(x, tokens, out, len(rows))
 	v := &variants[mu.isa][m.Type]
 	for first := 0; first < tokens; first += batchTokens {
 		n := min(batchTokens, tokens-first)
-		mu.quantize(v, m, x[first*m.Cols:], n)
+		mu.quantize(v, m, x[first*m.Cols:], n, nil)
 		for i := 0; i < len(rows); i += v.tileRows {
 			mu.rows = mu.rows[:0]
-			for _, row := range rows[i:min(i+v.tileRows, len(rows))] {
-				mu.rows = append(mu.rows, m.rows(int(row), int(row)+1)...)
+			for j := i; j < min(i+v.tileRows, len(rows)); j++ {
+				prefetch(m.row(rows[min(j+rowsAhead, len(rows)-1)]))
+				mu.rows = append(mu.rows, m.row(rows[j])...)
 			}
 			mu.multiplyCopies(v, m, n, out[first*len(rows)+i:], len(rows))
 		}
 	}
 }
 
-func (mu *Multiplier) quantize(v *variant, m Matrix, x []float32, tokens int) {
+// quantize fills mu.records, and meanwhile prefetches the first weights.
+func (mu *Multiplier) quantize(v *variant, m Matrix, x []float32, tokens int, weights []byte) {
 	chunks, stride := m.chunks(), tokens*v.recordBytes
 	mu.records = slices.Grow(mu.records[:0], chunks*stride)[:chunks*stride]
 	for t := range tokens {
+		prefetch(weights[len(weights)*t/tokens : len(weights)*(t+1)/tokens])
 		v.quantize(&x[t*m.Cols], chunks, &mu.records[t*v.recordBytes], stride)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"os" //TMP
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"testing"
@@ -35,19 +35,19 @@ func mapMemory(t testing.TB, size int) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if os.Getenv("HUGE") != "" { unix.Madvise(data, 14) } //TMP
 	t.Cleanup(func() { unix.Munmap(data) })
 	return data
 }
 
-// randomModel returns a model's matrices and the memory that they share.
+// randomModel returns a model's matrices and the memory that they share. As in
+// a real file, the next matrix of a pass is not the next in memory.
 func randomModel(b *testing.B, name string) ([]Matrix, []byte) {
 	matrices, size := shapes(name), 0
 	for _, m := range matrices {
 		size += m.Rows * m.rowBytes()
 	}
 	file := mapMemory(b, size)[:0]
-	for i, m := range matrices {
+	for i, m := range slices.Backward(matrices) {
 		start, tile := len(file), randomMatrix(m.Type, RowGranule, m.Cols)
 		for range m.Rows / RowGranule {
 			file = append(file, tile.Data...)
@@ -101,4 +101,20 @@ func BenchmarkPass(b *testing.B) {
 			})
 		})
 	}
+}
+
+// BenchmarkShortlist times 4,096 scattered rows of the 1.5B's output head.
+func BenchmarkShortlist(b *testing.B) {
+	matrices, _ := randomModel(b, "1.5b")
+	head, rows := matrices[len(matrices)-1], make([]int32, 4096)
+	eachISA(b, func(b *testing.B, mu *Multiplier) {
+		x, out := randomActivations(8*head.Cols), make([]float32, 8*len(rows))
+		random := rand.New(rand.NewPCG(1, 2))
+		reportBest(b, func() {
+			for i := range rows {
+				rows[i] = random.Int32N(int32(head.Rows))
+			}
+			mu.MultiplyRows(head, x, 8, out, rows)
+		})
+	})
 }

@@ -3,6 +3,9 @@
 package kernel
 
 //go:noescape
+func prefetch(data []byte)
+
+//go:noescape
 func quantizeQ4_KAVX2(x *float32, chunks int, records *byte, stride int)
 
 //go:noescape

@@ -2,7 +2,7 @@ package main
 
 import (
 	"fmt"
-"math"
+	"math"
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
@@ -109,6 +109,7 @@ func (e emitter) constant(lanes ...uint32) memory {
 }
 
 func (e emitter) float(f float32) memory { return e.constant(math.Float32bits(f)) }
+func (e emitter) words(n int) memory     { return e.constant(uint32(uint16(n)) * 0x00010001) }
 
 // none stands for a zero byte in pick.
 const none = 0x80

@@ -60,7 +60,11 @@ func (g group) multiply() {
 }
 
 func (g group) multiplyQ80() {
-	sums, scales := g.dot(g.tile, g.records, 0, nil), g.loadSlot(g.tile, slotScales)
+	sums := g.dot(g.tile, g.records, 0, nil)
+	var scales pair
+	for band := range scales {
+		scales[band] = g.apply(g.VCVTPH2PS, g.slot(g.tile, slotScales, band))
+	}
 	for token := range sums {
 		own := g.broadcast(g.record(g.records, token, blockScale))
 		for band, sum := range sums[token] {
@@ -68,77 +72,6 @@ func (g group) multiplyQ80() {
 			g.addScaled(sum, g.apply(g.VMULPS, own, scales[band]), g.sum(token, slotTotal, band))
 		}
 	}
-}
-
-// dot returns each token's integer products with the part of a block that one
-// scale covers. A mask, if any, selects the block's nibbles.
-func (g group) dot(weights, x register, part int, mask vector) []pair {
-	sums := make([]pair, g.size)
-	if g.offset != 0 && !g.signedWeights() {
-		for token := range sums {
-			bias := g.broadcast(g.record(x, token, blockBias+4*part))
-			sums[token] = pair{bias, g.load(bias)}
-		}
-	}
-	steps := blockSteps / g.scales
-	for step := part * steps; step < (part+1)*steps; step++ {
-		g.prefetch(g.groupPrefetches(), step, blockSteps)
-		var w pair
-		if mask != nil {
-			w = pair{g.and(g.slot(weights, step, 0), mask), g.and(g.slot(weights, step, 1), mask)}
-		} else {
-			w = g.loadSlot(weights, step)
-		}
-		var magnitudes pair
-		if g.signedWeights() {
-			magnitudes = pair{g.apply(g.VPABSB, w[0]), g.apply(g.VPABSB, w[1])}
-		}
-		for token := range sums {
-			a := g.broadcast(g.record(x, token, 4*step))
-			for band, sum := range sums[token] {
-				sums[token][band] = g.addBytes(sum, w[band], magnitudes[band], a)
-			}
-		}
-	}
-	return sums
-}
-
-// addBytes adds the products of w's and a's bytes to sum, which may be nil.
-func (g group) addBytes(sum, w, magnitude, a vector) vector {
-	switch {
-	case g.vnni:
-		return g.accumulate(g.VPDPBUSD, a, w, sum)
-	case g.wordSums():
-		// A word ends with 16 products of 15 by 127 (Q4_K) or, with its bias, 8
-		// of 32 by 127 (Q6_K). Both fit, so wrapping on the way does no harm.
-		return g.add(g.VPADDW, g.apply(g.VPMADDUBSW, a, w), sum)
-	}
-	words := g.apply(g.VPMADDUBSW, g.apply(g.VPSIGNB, w, a), magnitude)
-	return g.addWords(sum, g.constant(0x00010001), words)
-}
-
-// addWords adds the products of a's and b's words to sum, which may be nil.
-func (g group) addWords(sum vector, a operand.Op, b vector) vector {
-	if g.vnni {
-		return g.accumulate(g.VPDPWSSD, a, b, sum)
-	}
-	return g.add(g.VPADDD, g.apply(g.VPMADDWD, a, b), sum)
-}
-
-func (g group) accumulate(in instruction, a, b operand.Op, sum vector) vector {
-	if sum == nil {
-		sum = g.zero()
-	}
-	emit(in, a, b, sum)
-	return sum
-}
-
-func (g group) add(in instruction, x, sum vector) vector {
-	if sum == nil {
-		return x
-	}
-	emit(in, x, sum, sum)
-	return sum
 }
 
 // addScaled adds x times scale to a register or to memory. It may change x.

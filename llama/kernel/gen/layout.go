@@ -60,8 +60,8 @@ const (
 	blockScale = blockBias + 4 // Q8_0: the block's scale
 	blockBytes = blockScale + 4
 
-	recordSums  = kBlocks * blockBytes   // Q4_K: each block's sum, in 16 bits
-	recordScale = recordSums + 2*kBlocks // K types: the chunk's scale
+	recordSums   = kBlocks * blockBytes   // Q4_K: each block's sum, in 16 bits
+	recordScale  = recordSums + 2*kBlocks // K types: the chunk's scale
 	kRecordBytes = recordScale + 16
 )
 
@@ -80,13 +80,16 @@ func (w weightType) recordBytes() int {
 // A tile is one chunk of its rows, unpacked. It is a sequence of slots, each
 // with one vector for each band.
 const (
-	// Each block starts with a slot for each step.
+	// A block has a slot for each step, then its scales: float16 for Q8_0, words
+	// for VPMADDWD, and otherwise float32.
 	slotScales = blockSteps
 	blockSlots = slotScales + 2
 
-	slotScale    = kBlocks * blockSlots // AVX2: the factor that the integer scales share
-	slotMinScale = slotScale + 1            // Q4_K: the factor that the minimums share
-	slotMins     = slotMinScale + 1         // Q4_K: the blocks' minimums, two to a lane
+	slotMagnitudes = blockSlots // Q8_0 on AVX2: the steps again, without their signs
+
+	slotScale    = kBlocks * blockSlots // K types on AVX2: the factor that the integer scales share
+	slotMinScale = slotScale + 1        // Q4_K: the factor that the minimums share
+	slotMins     = slotMinScale + 1     // Q4_K: the blocks' minimums, two to a lane
 	tileSlots    = slotMins + kBlocks/2
 
 	// After the tile, each token has a slot for its sums over the chunk and one

@@ -28,6 +28,7 @@ func main() {
 func generate(dir string) error {
 	ctx := build.NewContext()
 	constants := map[string]memory{}
+	emitter{Context: ctx}.prefetcher()
 	var table bytes.Buffer
 	for _, set := range instructionSets {
 		fmt.Fprintf(&table, "%s: {\n", set.name)

@@ -1,6 +1,5 @@
 package main
 
-
 // A quantizer emits the function that turns one token's activations into
 // records, with the values of ggml's Q8_K or Q8_0.
 type quantizer struct {
@@ -121,8 +120,6 @@ func (q quantizer) round(x, block register, multiplier vector) vector {
 func (q quantizer) wordPairs(bytes vector) vector {
 	return q.reduce(q.VPADDW, q.apply(q.VPMADDUBSW, bytes, q.load(q.constant(0x01010101))), q.scales == 1)
 }
-
-func (q quantizer) words(n int) memory { return q.constant(uint32(uint16(n)) * 0x00010001) }
 
 // weigh adds up each pair of words, times a factor.
 func (q quantizer) weigh(pairs vector, factor int) vector {

@@ -1,6 +1,5 @@
 package main
 
-
 // A band emits the code that unpacks a chunk of as many rows as a vector has
 // lanes, so that each lane holds one row.
 type band struct {
@@ -36,62 +35,6 @@ func (p product) unpack(rows memory) {
 	})
 }
 
-func (b band) row(n, offset int) memory {
-	m := at(b.quads[n/4], offset)
-	switch n % 4 {
-	case 1, 2:
-		return m.Idx(b.stride, uint8(n%4))
-	case 3:
-		return m.Idx(b.stride3, 1)
-	}
-	return m
-}
-
-// span is how many bytes of each row one load best takes.
-func (b band) span() int { return b.width / 2 }
-
-// transpose reads n bytes, a multiple of 16, at an offset into each row. The
-// ith result has the ith four of them, each row's in its lane.
-func (b band) transpose(offset, n int) []vector {
-	var steps []vector
-	for at := offset; at < offset+n; at += b.span() {
-		var first, second [4]vector
-		for i := range first {
-			first[i] = b.twoRows(i, at)
-			if b.wide() {
-				near, far := first[i], b.twoRows(i+8, at)
-				first[i] = b.apply(b.VSHUFI32X4, imm8(0b10_00_10_00), far, near)
-				if n > 16 {
-					second[i] = b.apply(b.VSHUFI32X4, imm8(0b11_01_11_01), far, near)
-				}
-			}
-		}
-		steps = append(steps, b.interleave(first)...)
-		if second[0] != nil {
-			steps = append(steps, b.interleave(second)...)
-		}
-	}
-	return steps
-}
-
-// twoRows fills a vector's halves from the rows n and n+4.
-func (b band) twoRows(n, offset int) vector {
-	if b.wide() {
-		return b.apply(b.VINSERTI64X4, imm8(1), b.row(n+4, offset), b.apply(b.VBROADCASTI64X4, b.row(n, offset)))
-	}
-	return b.apply(b.VINSERTI128, imm8(1), b.row(n+4, offset), b.apply(b.VBROADCASTI128, b.row(n, offset)))
-}
-
-// interleave transposes the 4x4 lanes in every 16 bytes of four vectors.
-func (b band) interleave(r [4]vector) []vector {
-	low01, high01 := b.apply(b.VPUNPCKLDQ, r[1], r[0]), b.apply(b.VPUNPCKHDQ, r[1], r[0])
-	low23, high23 := b.apply(b.VPUNPCKLDQ, r[3], r[2]), b.apply(b.VPUNPCKHDQ, r[3], r[2])
-	return []vector{
-		b.apply(b.VPUNPCKLQDQ, low23, low01), b.apply(b.VPUNPCKHQDQ, low23, low01),
-		b.apply(b.VPUNPCKLQDQ, high23, high01), b.apply(b.VPUNPCKHQDQ, high23, high01),
-	}
-}
-
 func (b band) store(x vector, slot int) { b.VMOVUPS(x, b.slot(b.to, slot, 0)) }
 
 // storeScales stores a K type's scales, which share a factor. They are signed
@@ -100,7 +43,7 @@ func (b band) storeScales(factor vector, skip int, scales ...vector) {
 	if b.wordSums() {
 		b.store(factor, slotScale)
 	} else {
-		b.VMULPS(b.float(1.0/(1<<24)), factor, factor)
+		b.VMULPS(b.float(1.0/(1<<24)), factor, factor) // a scale keeps its sign in a lane's top byte
 	}
 	for i := range kBlocks * b.scales {
 		x, n := scales[(skip+i)/4], (skip+i)%4
@@ -112,7 +55,7 @@ func (b band) storeScales(factor vector, skip int, scales ...vector) {
 			b.VMULPS(factor, x, x)
 		}
 		if b.packedNibbles() && i%2 == 1 {
-			b.VMULPS(b.float(1.0/16), x, x)
+			b.VMULPS(b.float(1.0/16), x, x) // upper nibbles are masked, not shifted
 		}
 		b.store(x, i/b.scales*blockSlots+slotScales+i%b.scales)
 	}
@@ -131,10 +74,10 @@ func (b band) unpackQ4K() {
 		b.store(b.pick(mins, 0, none, 1, none), slotMins+2*i)
 		b.store(b.pick(mins, 2, none, 3, none), slotMins+2*i+1)
 	}
-	for at := 0; at < 128; at += b.span() {
-		for i, x := range b.transpose(16+at, b.span()) {
-			b.prefetch(2*b.bandPrefetches(), at%32/4+i, blockSteps)
-			slot := at/32*2*blockSlots + at%32/4 + i
+	for from := 0; from < 128; from += b.span() {
+		for i, x := range b.transpose(16+from, b.span()) {
+			b.prefetch(2*b.bandPrefetches(), from%32/4+i, blockSteps)
+			slot := from/32*2*blockSlots + from%32/4 + i
 			if b.packedNibbles() {
 				b.store(x, slot)
 				continue
@@ -153,9 +96,9 @@ func (b band) unpackQ6K() {
 	tail := b.transpose(b.chunkBytes-32, 32)
 	b.storeScales(b.half(tail[7], 1), 14, tail...)
 	nibble, upper := b.load(b.constant(0x0f0f0f0f)), b.load(b.constant(0x30303030))
-	for at := 0; at < 64; at += b.span() {
-		half, col := at/32, at%32
-		pairs := b.transpose(128+at, b.span())
+	for from := 0; from < 64; from += b.span() {
+		half, col := from/32, from%32
+		pairs := b.transpose(128+from, b.span())
 		for first := range 2 {
 			for i, x := range b.transpose(64*half+32*first+col, b.span()) {
 				b.prefetch(2*b.bandPrefetches(), col/4+i, blockSteps)
@@ -168,22 +111,26 @@ func (b band) unpackQ6K() {
 	}
 }
 
-// unpackQ80 reads a float16 scale and 32 signed bytes.
+// unpackQ80 reads a float16 scale and 32 signed bytes. The scales go through
+// the integer units, which have nothing else to do.
 func (b band) unpackQ80() {
-	halves := b.slot(b.to, slotScales+1, 0)
 	for n := 0; n < b.lanes(); n += 2 {
 		two := b.GP32()
 		b.MOVL(b.row(n+1, -2), two)
 		b.MOVW(b.row(n, 0), two.As16())
-		b.MOVL(two, halves.Offset(2*n))
+		b.MOVL(two, b.slot(b.to, slotScales, 0).Offset(2*n))
 	}
-	signs := b.load(b.constant(0x80808080))
+	var signs vector
+	if !b.signedWeights() {
+		signs = b.load(b.constant(0x80808080))
+	}
 	for step, x := range b.transpose(2, blockCols) {
 		b.prefetch(b.bandPrefetches(), step, blockSteps)
-		if !b.signedWeights() {
+		if b.signedWeights() {
+			b.store(b.apply(b.VPABSB, x), slotMagnitudes+step)
+		} else {
 			b.VXORPS(signs, x, x)
 		}
 		b.store(x, step)
 	}
-	b.store(b.apply(b.VCVTPH2PS, halves), slotScales)
 }
