@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -33,12 +32,13 @@ func CheckMachine(build string) []Finding {
 	return []Finding{fit, {Topic: "cpu", Detail: m.cpu}, {Topic: "libc", Detail: m.libc}, {Topic: "memory", Detail: formatSize(memoryLimit())}}
 }
 
-// CheckModel reports a model, named as for Locate, and its checksum.
-func CheckModel(ctx context.Context, name string) []Finding {
+// CheckModel reports a model, named as for Locate, and its checksum. unname is
+// the command that takes back the choice of name, should that lead nowhere.
+func CheckModel(ctx context.Context, name, unname string) []Finding {
 	model, err := Locate(name)
 	if err != nil {
 		detail, _, _ := strings.Cut(err.Error(), "\n")
-		return []Finding{{"model", detail, modelFix(name, err)}}
+		return []Finding{{"model", detail, modelFix(name, unname, err)}}
 	}
 	findings := []Finding{{Topic: "model", Detail: fmt.Sprintf("%s, %s, %s", model.Name, formatSize(sizeOf(model.Path)), model.Path)}, checkModel(ctx, model)}
 	if others := slices.DeleteFunc(Installed(), func(name string) bool { return name == model.Name }); len(others) > 0 {
@@ -47,7 +47,7 @@ func CheckModel(ctx context.Context, name string) []Finding {
 	return findings
 }
 
-func modelFix(name string, err error) string {
+func modelFix(name, unname string, err error) string {
 	if exposed, ok := errors.AsType[*files.ExposedError](err); ok {
 		return exposureFix(exposed)
 	}
@@ -55,7 +55,7 @@ func modelFix(name string, err error) string {
 	if e, ok := lookUp(cmp.Or(name, inUse)); ok {
 		return e.installCommand()
 	} else if name != "" {
-		return "saysh config --set model="
+		return unname
 	} else if inUse != "" {
 		return "saysh setup --size " + Default
 	}
@@ -97,29 +97,35 @@ func checkModel(ctx context.Context, model Model) Finding {
 // or in the models folder, that is open to other users.
 func CheckPermissions() []Finding {
 	var faults []Finding
-	check := func(path string, info fs.FileInfo) {
-		if exposed, ok := errors.AsType[*files.ExposedError](files.CheckPrivate(path)); ok && exposed.Foreign {
-			faults = append(faults, Finding{"permissions", path + " belongs to another user", exposureFix(exposed)})
-		} else if mode := info.Mode().Perm(); mode&0o077 != 0 {
-			faults = append(faults, Finding{"permissions", fmt.Sprintf("%s is open to other users (%04o)", path, mode), "chmod go-rwx " + quote(path)})
-		}
-	}
 	for _, f := range storedFolders() {
-		if info, err := os.Stat(f.path); err == nil {
-			check(f.path, info)
-		}
-		paths := matching(f.path, "*")
-		if f.path == files.DataDir() {
-			paths = append(paths, matching(modelsDir(), "*")...)
-		}
-		for _, path := range paths {
-			if info, err := os.Lstat(path); err == nil && (info.IsDir() || info.Mode().IsRegular()) {
-				check(path, info)
-			}
-		}
+		faults = append(faults, exposures(f.path, true)...)
 	}
 	if len(faults) == 0 {
 		return []Finding{{Topic: "permissions", Detail: "our files are private"}}
+	}
+	return faults
+}
+
+// exposures follows a link only at the top: further down it is a user's own model.
+func exposures(path string, top bool) (faults []Finding) {
+	stat := os.Lstat
+	if top {
+		stat = os.Stat
+	}
+	info, err := stat(path)
+	if err != nil || !info.IsDir() && !info.Mode().IsRegular() {
+		return nil
+	}
+	if exposed, ok := errors.AsType[*files.ExposedError](files.CheckPrivate(path)); ok && exposed.Foreign {
+		return []Finding{{"permissions", path + " belongs to another user", exposureFix(exposed)}}
+	}
+	if mode := info.Mode().Perm(); mode&0o077 != 0 {
+		faults = append(faults, Finding{"permissions", fmt.Sprintf("%s is open to other users (%04o)", path, mode), "chmod go-rwx " + quote(path)})
+	}
+	if top || path == modelsDir() {
+		for _, inside := range matching(path, "*") {
+			faults = append(faults, exposures(inside, false)...)
+		}
 	}
 	return faults
 }

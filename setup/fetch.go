@@ -78,7 +78,10 @@ func (in Installer) describe(hub hub, e entry, needs []need) (toDownload, toStor
 			left, amount = need.size-have, formatSize(need.size-have)+" left of "+amount
 		}
 		toDownload, toStore = toDownload+left, toStore+left
-		in.Streams.Notef("Download  %s (%s)", hub.url(e, need.pin).Redacted(), amount)
+		in.Streams.Notef("Download  %s (%s)", need.name, amount)
+	}
+	if toDownload > 0 {
+		in.Streams.Notef("From      %s", hub.endpoint.JoinPath(e.repo).Redacted())
 	}
 	if e.name == Tiny && !present(mergedPath()) {
 		toStore += mergedSize
@@ -124,7 +127,6 @@ func (in Installer) download(ctx context.Context, hub hub, e entry, file pin) er
 		progressbar.OptionSetWriter(in.Streams.Err), progressbar.OptionSetVisibility(onTerminal),
 		progressbar.OptionSetDescription(file.name), progressbar.OptionShowBytes(true), progressbar.OptionSetWidth(12),
 		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-	defer bar.Clear()
 	err := download{
 		hub: hub, address: hub.url(e, file), file: file, path: file.partPath(),
 		progress: func(bytes int64) { bar.Set64(bytes) },
@@ -133,9 +135,13 @@ func (in Installer) download(ctx context.Context, hub hub, e entry, file pin) er
 			in.Streams.Notef(format, args...)
 		},
 	}.run(ctx)
+	bar.Clear()
 
 	hint := offlineHint
 	switch {
+	case ctx.Err() != nil && sizeOf(file.partPath()) > 0:
+		in.Streams.Notef("\nInterrupted. To resume: %s", e.installCommand())
+		return err
 	case err == nil || ctx.Err() != nil || diskFull(err):
 		return err
 	case errors.Is(err, errWebPage):

@@ -51,7 +51,7 @@ func (in Installer) Install(ctx context.Context, size string) error {
 		return err
 	}
 	in.Streams.Notef("The hub refused %s: %v.", e.name, status)
-	in.Streams.Notef("%s can stand in, but is right less often. To get %s later: %s\n", Tiny, e.name, e.installCommand())
+	in.Streams.Notef("%s can stand in, but is right less often.\nTo get %s later: %s\n", Tiny, e.name, e.installCommand())
 	return in.install(ctx, tinyEntry())
 }
 

@@ -105,9 +105,9 @@ func TestBadFilesAreNotAdopted(t *testing.T) {
 func TestOtherAdapterRebuildsTinyOffline(t *testing.T) {
 	w := newWorld(t)
 	w.must(w.Adopt(t.Context(), smallBase, "", true))
-	older := filepath.Join(modelsDir(), "tiny-v0-older.gguf")
+	older := filepath.Join(modelsDir(), "tiny-v0-0123456789ab.gguf")
 	w.must(os.Rename(w.has("", Tiny).Path, older))
-	killed := w.write(filepath.Join(modelsDir(), ".tiny-v0-older.gguf123"), nil)
+	killed := w.write(filepath.Join(modelsDir(), ".tiny-v0-0123456789ab.gguf123"), nil)
 	if model := w.has("", Tiny); model.Path != mergedPath() || present(older) || present(killed) {
 		t.Errorf("got %v beside %v", model, matching(modelsDir(), "*"))
 	}
@@ -144,7 +144,7 @@ func TestDoctorFindsDamageThatSetupMends(t *testing.T) {
 		data := w.read(c.path)
 		data[len(data)-100] ^= 1
 		w.write(c.path, data)
-		if findings := CheckModel(t.Context(), ""); findings[1].Fix != "saysh setup --size "+c.size {
+		if findings := CheckModel(t.Context(), "", ""); findings[1].Fix != "saysh setup --size "+c.size {
 			t.Errorf("%s: %v", c.path, findings)
 		}
 		w.must(w.Install(t.Context(), ""))

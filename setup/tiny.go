@@ -14,7 +14,7 @@ import (
 const mergedSize = 145_000_000
 
 // mergedPattern fits tiny's file from any version of the adapter.
-const mergedPattern = "tiny-v*.gguf"
+const mergedPattern = "tiny-v*-????????????.gguf"
 
 // mergedPath has the adapter's version in its name, so that one stat tells
 // whether the installed file is current.

@@ -47,7 +47,7 @@ func modelFindings(ctx context.Context, settings *config.Settings) []setup.Findi
 	if settings.API != config.Defaults().API {
 		return []setup.Finding{{Topic: "model", Detail: "left to a server, as api is " + settings.API + "; not checked"}}
 	}
-	return setup.CheckModel(ctx, settings.Model)
+	return setup.CheckModel(ctx, settings.Model, unsetModelCommand(settings))
 }
 
 func residentFinding() setup.Finding {

@@ -48,6 +48,9 @@ saysh setup --bundle saysh.tar.zst`,
 				return err
 			}
 			err := a.setup(c.Context, o)
+			if err == nil && o.dryRun {
+				a.Notef("That was a dry run.")
+			}
 			if errors.Is(err, term.ErrNoTerminal) {
 				return fmt.Errorf("%w\nadd --auto to go ahead without asking", err)
 			}
@@ -133,11 +136,18 @@ func (a *app) noteNextStep() {
 		a.Notef("Try: saysh find files bigger than 100MB")
 		return
 	}
-	remedy := "saysh config --set model="
-	if settings.Source("model") == config.Environment {
-		remedy = "unset SAYSH_MODEL"
+	a.Notef("Your settings choose the model %q, though. To use the default: %s", settings.Model, unsetModelCommand(settings))
+}
+
+// unsetModelCommand returns what to type to go back to the default model.
+func unsetModelCommand(settings *config.Settings) string {
+	switch settings.Source("model") {
+	case config.Environment:
+		return "unset SAYSH_MODEL"
+	case config.Flag:
+		return "saysh doctor  # without -m"
 	}
-	a.Notef("Your settings choose the model %q, though. To use the default: %s", settings.Model, remedy)
+	return "saysh config --set model="
 }
 
 // locateModel is setup.Locate, except that a person at a terminal is offered
