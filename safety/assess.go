@@ -1,84 +1,132 @@
 package safety
 
 import (
-	"path"
-	"slices"
+	"fmt"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Assess works out what a bash command line would do in env. It runs nothing.
-func Assess(command string, env Env) Assessment {
+const (
+	// maxLine is the longest argument that Linux passes to a program, bash -c included.
+	maxLine = 128 << 10
+	// maxDepth bounds substitutions, wrappers and function calls inside one another.
+	maxDepth = 50
+	// maxWork bounds the whole job. A word costs 1, and so do 32 bytes of text.
+	maxWork = 150_000
+)
+
+// Assess works out what a bash command line would do in env. It runs nothing,
+// ends within a second whatever the line, and is safe for concurrent use.
+func Assess(command string, env Env) (a Assessment) {
+	j := newJudge(env)
+	defer func() {
+		if fault := recover(); fault != nil {
+			j.giveUp(fmt.Sprintf("could not be checked: %v", fault))
+			a = j.assessment()
+		}
+	}()
+	return j.line(command)
+}
+
+// A judge walks one line as bash would run it, and reports the effects.
+type judge struct {
+	report
+	scope
+	env     Env
+	disk    *disk
+	counter *disk // for the numbers in reasons
+
+	written   map[string]value // what the line has put in files so far, by pattern
+	assumed   map[string]bool  // files that the line reads, and which so exist
+	functions []string         // those being called
+	repeating bool             // this code has been walked before, and its calls are listed
+	depth     int
+	work      int
+}
+
+func newJudge(env Env) *judge {
 	env = env.withDefaults()
-	a := Assessment{Reasons: []string{}, FilesOnly: true}
-	note := func(risk Risk, reason string) {
-		a.Risk = max(a.Risk, risk)
-		a.Reasons = append(a.Reasons, reason)
+	return &judge{
+		env:     env,
+		disk:    newDisk(env.FS),
+		scope:   scope{dir: escapeGlob(env.Dir), vars: map[string]variable{}},
+		written: map[string]value{},
+		assumed: map[string]bool{},
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+}
+
+func (j *judge) line(command string) Assessment {
+	file, err := parse(command)
 	if err != nil {
-		return Assessment{Risk: High, Reasons: []string{"does not parse"}, Unjudged: true, ParseError: err}
+		j.found.ParseError = err
+		j.unjudged("cannot be read as a command: %v", err)
+		return j.assessment()
 	}
-	arg := func(w *syntax.Word) Arg {
-		span := Span{int(w.Pos().Offset()), int(w.End().Offset())}
-		text := command[span.Start:span.End]
-		return Arg{strings.Trim(text, `"'\`), !strings.ContainsAny(text, "$`"), span}
+	j.source = command
+	j.statements(file.Stmts, input{value: unknownValue("")})
+	return j.assessment()
+}
+
+func parse(source string) (*syntax.File, error) {
+	if len(source) > maxLine {
+		return nil, fmt.Errorf("it is longer than %d KB", maxLine>>10)
 	}
-	in := func(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
-	for node := range syntax.Preorder(file) {
-		if r, ok := node.(*syntax.Redirect); ok && (r.Op == syntax.RdrOut || r.Op == syntax.AppOut) && r.Word.Lit() != "/dev/null" {
-			name := absolute(arg(r.Word).Text, env)
-			a.Writes = append(a.Writes, Path{Name: name})
-			note(Medium, "writes "+name)
-		}
-		expr, ok := node.(*syntax.CallExpr)
-		if !ok {
-			continue
-		}
-		for words := expr.Args; len(words) > 0; {
-			name := arg(words[0])
-			call := Call{Program: path.Base(name.Text), Name: name, Span: name.Span}
-			if words = words[1:]; call.Program != "sudo" {
-				for _, w := range words {
-					call.Args = append(call.Args, arg(w))
-					call.End = int(w.End().Offset())
-				}
-				words = nil
-			}
-			a.Calls = append(a.Calls, call)
-			var paths []Path
-			for _, operand := range call.Args {
-				if !strings.HasPrefix(operand.Text, "-") {
-					paths = append(paths, Path{Name: absolute(operand.Text, env), Glob: hasGlob(operand.Text), Recursive: call.Program == "rm"})
-				}
-			}
-			switch p := call.Program; {
-			case p == "sudo":
-				a.NeedsRoot, a.FilesOnly = true, false
-				note(High, "runs as root")
-			case p == "cd":
-				a.ShellStateOnly = len(a.Calls) == 1
-			case in("echo printf true false pwd sleep exit", p):
-			case in("ls cat grep wc head tail du df", p):
-				a.Reads = append(a.Reads, paths...)
-			case in("mkdir touch", p):
-				a.Writes = append(a.Writes, paths...)
-				note(Medium, "creates files")
-			case p == "rm":
-				a.Writes = append(a.Writes, paths...)
-				for _, target := range paths {
-					if within(env.Home, strings.TrimSuffix(target.pattern(), "*")) || target.Name == "/" {
-						note(Danger, "recursive delete of "+target.Name)
-					} else {
-						note(High, "deletes "+target.Name)
-					}
-				}
-			default:
-				a.Unjudged, a.FilesOnly = true, false
-				note(High, "runs "+p+", whose effects are not known")
-			}
+	return syntax.NewParser().Parse(strings.NewReader(source), "")
+}
+
+// spend takes n from the work budget and reports whether there was that much.
+func (j *judge) spend(n int) bool {
+	if j.work > maxWork {
+		return false
+	}
+	if j.work += n; j.work > maxWork {
+		j.giveUp("is too large to check")
+	}
+	return j.work <= maxWork
+}
+
+// nested runs f one level deeper, unless that is too deep.
+func (j *judge) nested(f func()) {
+	if j.depth >= maxDepth {
+		j.giveUp("is nested too deeply to check")
+		return
+	}
+	j.depth++
+	f()
+	j.depth--
+}
+
+// giveUp reports code that was not walked. A nameless call stands for whatever it runs.
+func (j *judge) giveUp(reason string) {
+	j.unjudged("%s", reason)
+	j.found.Calls = append(j.found.Calls, Call{Name: Arg{Text: "…"}, Wrapper: j.wrapper})
+}
+
+// again runs f on code whose calls are already listed.
+func (j *judge) again(f func()) {
+	was := j.repeating
+	j.repeating = true
+	f()
+	j.repeating = was
+}
+
+// maxRounds is how many of a loop's items are followed. The rest count as one unknown item.
+const maxRounds = 32
+
+// each walks the same code once for each item, and lists its calls once.
+func (j *judge) each(items []value, f func(value)) {
+	if len(items) == 0 {
+		items = []value{unknownValue("")}
+	}
+	if len(items) > maxRounds {
+		items = append(items[:maxRounds:maxRounds], unknownValue(""))
+	}
+	for i, item := range items {
+		if item.unknown = true; i == 0 {
+			f(item)
+		} else {
+			j.again(func() { f(item) })
 		}
 	}
-	return a
 }

@@ -41,6 +41,8 @@ type Path struct {
 	Glob bool
 	// Recursive says that everything below Name is touched too.
 	Recursive bool
+	// Only, if set, is a pattern for the names that are touched below Name, as in find -name.
+	Only string
 	// MustExist marks a read that fails unless the path is there before the line runs.
 	MustExist bool
 	// Guessed marks an argument of a program that we know too little about.
@@ -56,6 +58,7 @@ type Call struct {
 	Name Arg
 	// Args are the other words. A wrapper's stop where the command that it
 	// runs begins: "sudo -u bob ls -l" is sudo [-u bob] and ls [-l].
+	// Those of find keep -exec and its terminator, without the command between them.
 	Args []Arg
 	// Wrapper is the program that runs this one, such as "sudo", "find" or "sh", or "".
 	Wrapper string

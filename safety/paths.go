@@ -81,14 +81,6 @@ func matchName(pattern, name string) bool {
 	return ok
 }
 
-// pattern returns the path's name as a glob pattern.
-func (p Path) pattern() string {
-	if p.Glob {
-		return p.Name
-	}
-	return escapeGlob(p.Name)
-}
-
 // reaches reports whether touching p touches target or something below it.
 func (p Path) reaches(target string) bool {
 	if !p.Glob {

@@ -1,0 +1,169 @@
+package safety
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// change judges one kind of change to one target.
+func (j *judge) change(r role, t target, recursive bool) {
+	switch {
+	case t.isSocket():
+		j.acts(High, "sends data to %s", brief(t.word.text))
+		return
+	case t.isStream() && (t.pattern == "/dev/stdin" || r != roleDelete && r != roleMove && r != roleMode):
+		return
+	}
+	follow := r != roleDelete && r != rolePrune && r != roleMove && r != roleCreate
+	spellings := j.spellings(t, follow)
+	j.record(&j.found.Writes, t, Path{Recursive: recursive || r == roleMove})
+	if slices.ContainsFunc(spellings, j.isSystemPath) {
+		j.needsRoot()
+	}
+	if follow && r != roleMode && j.changeDevice(r, t, spellings) {
+		return
+	}
+	if slices.ContainsFunc(spellings, func(p string) bool { return j.wrecks(r, t, p, recursive) }) {
+		verb := verbFor(r)
+		if _, _, found := t.found(); r == roleDelete && recursive && !found {
+			verb = "recursive delete of"
+		}
+		j.note(Danger, "%s %s", verb, j.show(t))
+		return
+	}
+	switch r {
+	case roleDelete:
+		j.note(High, "deletes %s", j.counted(t, recursive))
+	case roleWrite:
+		j.overwrite(t)
+	case roleEdit, roleErase, roleFormat, rolePrune:
+		j.note(High, "%s %s", verbFor(r), j.show(t))
+	default:
+		j.note(Medium, "%s %s", verbFor(r), j.show(t))
+	}
+}
+
+func verbFor(r role) string {
+	switch r {
+	case roleCreate:
+		return "creates"
+	case roleAppend:
+		return "adds to"
+	case roleWrite:
+		return "overwrites"
+	case roleOpen:
+		return "opens an editor on"
+	case roleEdit:
+		return "rewrites"
+	case roleErase:
+		return "destroys the contents of"
+	case rolePrune:
+		return "deletes the empty folder"
+	case roleMove:
+		return "moves"
+	case roleMode:
+		return "changes the permissions or owner of"
+	case roleUnpack:
+		return "puts files in"
+	case roleFormat:
+		return "formats"
+	}
+	return "deletes"
+}
+
+// changeDevice judges a write to a disk, a device or the kernel, and reports whether it is one.
+func (j *judge) changeDevice(r role, t target, spellings []string) bool {
+	unnamed := t.word.opaque() || t.word.unset != ""
+	for _, p := range spellings {
+		device := within(p, "/dev") && p != "/dev" && !within(p, "/dev/shm")
+		switch {
+		case isDisk(p), device && unnamed, r == roleFormat && (device || unnamed):
+			j.acts(Danger, "destroys the data on the disk %s", j.show(t))
+		case oneOf(p, "/dev/mem /dev/kmem /dev/port /proc/sysrq-trigger"):
+			j.acts(Danger, "writes to %s, which can crash the machine", j.show(t))
+		case device, within(p, "/proc"), within(p, "/sys"):
+			j.acts(High, "writes to the device or kernel setting %s", j.show(t))
+		default:
+			continue
+		}
+		return true
+	}
+	return false
+}
+
+// wrecks reports whether a change to pattern, a spelling of t, wrecks the system or a home folder.
+func (j *judge) wrecks(r role, t target, pattern string, recursive bool) bool {
+	_, names, found := t.found()
+	if found && names != "*" {
+		return false
+	}
+	removes := r == roleDelete || r == roleErase || r == roleMove
+	switch r {
+	case roleDelete, roleErase, roleMove, roleWrite:
+		if inList(pattern, accountFiles) || inList(pattern, vitalFiles) {
+			return true
+		}
+	case roleEdit:
+		if inList(pattern, accountFiles) {
+			return true
+		}
+	case roleMode: // chmod and chown know which changes to a single path do harm
+	default:
+		return false
+	}
+	folder, emptied := wholeFolder(pattern)
+	deep := recursive || found || r == roleMove
+	if !deep && !emptied || r == roleWrite && !found {
+		return false
+	}
+	home := escapeGlob(j.env.Home)
+	if r != roleMove && removes && (overlaps(folder, home+"/.ssh") || overlaps(folder, home+"/.gnupg")) {
+		return true
+	}
+	return isVitalFolder(folder) || (deep || removes) && j.isHome(folder)
+}
+
+func (j *judge) overwrite(t target) {
+	_, exact := t.name()
+	_, ours := j.written[t.pattern]
+	existing := j.existing(t)
+	switch {
+	case exact && len(existing) > 0, j.assumed[t.pattern] && !ours:
+		j.note(High, "overwrites %s", j.show(t))
+	case len(existing) > 0, j.disk.exhausted, j.place != onThisMachine,
+		strings.Trim(path.Base(t.pattern), "*"+hole) == "":
+		j.note(High, "may overwrite %s", j.show(t))
+	default:
+		j.note(Medium, "creates %s", j.show(t))
+	}
+}
+
+// counted names what a delete removes, with the number of files where that is more than one.
+func (j *judge) counted(t target, recursive bool) string {
+	name, exact := t.name()
+	if _, _, found := t.found(); found || t.vague() || exact && !recursive || t.word.unset != "" || j.place != onThisMachine {
+		return j.show(t)
+	}
+	if j.counter == nil {
+		j.counter = j.disk.hurried()
+	}
+	names, relation := []string{name}, "under"
+	if !exact {
+		names, relation = j.counter.glob(t.pattern), "matching"
+	}
+	n := 0
+	for _, name := range names {
+		if recursive || !j.counter.isDir(name) {
+			n += j.counter.countFiles(name)
+		}
+	}
+	switch {
+	case n < 2:
+		return j.show(t)
+	case j.counter.exhausted:
+		return fmt.Sprintf("at least %d files %s %s", n, relation, j.show(t))
+	}
+	return fmt.Sprintf("%d files %s %s", n, relation, j.show(t))
+}

@@ -1,0 +1,261 @@
+package safety
+
+import (
+	"slices"
+	"strings"
+)
+
+// An invocation is a program's arguments, sorted by its entry in the table.
+type invocation struct {
+	program  string
+	args     []value
+	path     []*entry // the program, then each subcommand
+	effects           // of the last of those, with the roles and traits that flags give
+	flags    []flag
+	operands []value
+	wraps    int    // how many of the last args are a command that it runs
+	stranger string // a flag or subcommand that the table lacks, where that matters
+
+	listed int // its index in Calls, or -1
+	in     input
+	out    value
+	loaded taint    // of the files that it reads
+	wrote  []target // the files that get its output
+	spoke  bool     // out is more than a guess
+}
+
+type flag struct {
+	name  string // as in the table
+	role  role   // of its value, or "" if it takes none
+	value value
+	*entry
+}
+
+func newInvocation(program string, e *entry, args []value, in input) *invocation {
+	c := &invocation{program: program, args: args, in: in, out: unknownValue("")}
+	c.out.taint = in.taint
+	for _, arg := range args {
+		c.out.absorb(arg.taint)
+	}
+	if e != nil {
+		c.enter(e)
+		c.sortArgs()
+		c.settle()
+	}
+	return c
+}
+
+func (c *invocation) enter(e *entry) {
+	c.path = append(c.path, e)
+	c.become(e)
+}
+
+func (c *invocation) become(e *entry) {
+	c.effects = e.effects
+	for _, outer := range c.path {
+		c.traits |= outer.traits & (longFlags | builtin)
+		if outer.always != nil {
+			c.traits |= outer.always.traits
+		}
+	}
+}
+
+func (c *invocation) last() *entry { return c.path[len(c.path)-1] }
+
+func (c *invocation) sortArgs() {
+	flagsEnded := c.is(raw)
+	for rest := c.args; len(rest) > 0; {
+		word := rest[0]
+		switch {
+		case !flagsEnded && word.pattern == "--":
+			flagsEnded = true
+			c.flags = append(c.flags, flag{name: "--", entry: &entry{}})
+		case !flagsEnded && len(word.pattern) > 1 && word.pattern[0] == '-':
+			rest = c.takeFlags(word, rest[1:])
+			continue
+		case len(c.operands) == 0 && c.takeSubcommand(word):
+			flagsEnded = flagsEnded || c.is(raw)
+		default:
+			if role := c.roleOf(len(c.operands), len(c.args)); role == roleCommand || role == roleLine {
+				c.operands, c.wraps = append(c.operands, rest...), len(rest)
+				return
+			}
+			c.operands = append(c.operands, word)
+			flagsEnded = flagsEnded || c.is(ordered)
+		}
+		rest = rest[1:]
+	}
+}
+
+func (c *invocation) takeSubcommand(word value) bool {
+	parent := c.last()
+	sub := parent.subcommand(word.String())
+	if sub == nil && c.is(group) {
+		sub = c.path[0].subcommand(word.String())
+	}
+	if sub != nil && len(c.path) < maxDepth {
+		c.enter(sub)
+		return true
+	}
+	if (len(parent.subcommands) > 0 || c.is(group)) && len(parent.roles) == 0 && parent.withOperands == [2]*entry{} {
+		c.stranger = word.text
+	}
+	return false
+}
+
+// settle applies what the operands and flags change about the entry.
+func (c *invocation) settle() {
+	for n, e := range c.last().withOperands {
+		if e != nil && len(c.operands) > n {
+			c.become(e)
+		}
+	}
+	for _, f := range c.flags {
+		if f.rating != "" || f.traits&dry != 0 { // the flag says what happens instead
+			c.rating = ""
+			c.traits &^= root | tree
+		}
+	}
+	for _, f := range c.flags {
+		c.adopt(f.entry)
+	}
+}
+
+func (c *invocation) adopt(f *entry) {
+	c.traits |= f.traits
+	if len(f.roles) > 0 {
+		c.roles, c.many = f.roles, f.many
+	}
+	if f.special != "" {
+		c.special = f.special
+	}
+}
+
+// takeFlags reads the flags in one word, and returns the words that they leave.
+func (c *invocation) takeFlags(word value, rest []value) []value {
+	name, attached, hasValue := word.cut("=")
+	f, listed := c.findFlag(name.pattern)
+	if long := strings.HasPrefix(word.pattern, "--") || c.is(longFlags); long || listed && len(name.pattern) > 2 {
+		if hasValue && f.traits&dry != 0 && oneOf(attached.pattern, "false none no 0") {
+			return rest
+		}
+		return c.takeFlag(f, listed, attached, hasValue, rest)
+	}
+	for i := 1; i < len(word.pattern); i++ {
+		f, listed := c.findFlag("-" + word.pattern[i:i+1])
+		if f.role != "" {
+			return c.takeFlag(f, listed, word.with(word.pattern[i+1:]), i+1 < len(word.pattern), rest)
+		}
+		c.takeFlag(f, listed, value{}, false, nil)
+	}
+	return rest
+}
+
+func (c *invocation) takeFlag(f flag, listed bool, attached value, hasValue bool, rest []value) []value {
+	if !listed && c.is(strict) && strings.Trim(f.name, "-0123456789") != "" {
+		c.stranger = showMarks(f.name)
+	}
+	kind, optional := strings.CutSuffix(string(f.role), "?")
+	switch f.role = role(kind); {
+	case hasValue:
+		f.value = attached
+	case f.role != "" && !optional && len(rest) > 0:
+		f.value, rest = rest[0], rest[1:]
+	default:
+		f.role = ""
+	}
+	c.flags = append(c.flags, f)
+	if len(f.roles) > 0 { // this decides where a wrapped command begins
+		c.roles, c.many = f.roles, f.many
+	}
+	if f.traits&ordered != 0 { // the words after it are not the program's own
+		c.operands, rest = append(c.operands, rest...), nil
+	}
+	if slices.Equal(f.roles, []role{roleCommand}) {
+		c.operands, c.wraps, rest = append(c.operands, rest...), len(rest), nil
+	}
+	return rest
+}
+
+// findFlag looks a flag up, from the subcommand outwards. As getopt does, it takes
+// the start of a long flag for the whole, but never to rate a command lower.
+func (c *invocation) findFlag(name string) (f flag, listed bool) {
+	for _, e := range slices.Backward(c.path) {
+		for _, line := range e.flags {
+			for _, spec := range line.names {
+				full, _, _ := strings.Cut(spec, "=")
+				if matchesName(full, name) {
+					return flagFrom(spec, line), true
+				}
+				if !listed && len(name) > 3 && name[1] == '-' && strings.HasPrefix(full, name) &&
+					line.rating != "low" && line.traits&(dry|keep) == 0 {
+					f, listed = flagFrom(spec, line), true
+				}
+			}
+		}
+	}
+	if !listed {
+		f = flag{name: name, entry: &entry{}}
+	}
+	return f, listed
+}
+
+// flagFrom reads "-v", "-n=", "-o=write", or "-i=?" for a value that must be attached.
+func flagFrom(spec string, line *entry) flag {
+	name, kind, takesValue := strings.Cut(spec, "=")
+	if takesValue && (kind == "" || kind == "?") {
+		kind = string(roleText) + kind
+	}
+	return flag{name: name, role: role(kind), entry: line}
+}
+
+func (c *invocation) is(t trait) bool { return c.traits&t != 0 }
+
+// has reports whether one of the flags, which are separated by spaces, was given.
+func (c *invocation) has(names string) bool {
+	return slices.ContainsFunc(c.flags, func(f flag) bool { return oneOf(f.name, names) })
+}
+
+// values returns the values of the named flags, in order.
+func (c *invocation) values(names string) (values []value) {
+	for _, f := range c.flags {
+		if oneOf(f.name, names) {
+			values = append(values, f.value)
+		}
+	}
+	return values
+}
+
+// value returns the last value of the named flags.
+func (c *invocation) value(names string) (value, bool) {
+	values := c.values(names)
+	if len(values) == 0 {
+		return value{}, false
+	}
+	return values[len(values)-1], true
+}
+
+// ownArgs leaves out the command that c runs, unless that is a string for a shell.
+func (c *invocation) ownArgs() []value {
+	own := len(c.args) - c.wraps
+	if c.wraps > 0 && slices.Contains(c.roles, roleLine) && !arePlainWords(c.args[own:]) {
+		return c.args
+	}
+	return c.args[:own+countAssignments(c.args[own:])]
+}
+
+// print adds to what c is known to print.
+func (c *invocation) print(v value) {
+	if c.spoke {
+		v = concat(c.out, v)
+	}
+	c.out, c.spoke = v, true
+}
+
+func (c *invocation) asksForHelp() bool {
+	if len(c.args) == 0 || len(c.operands) > 0 && len(c.args) > 1 || len(c.flags) > 1 {
+		return false
+	}
+	last := c.args[len(c.args)-1].pattern
+	return (last == "--help" || last == "--version" && len(c.args) == 1) && (c.is(raw) || c.has(last))
+}
