@@ -48,6 +48,7 @@ func (a *app) subcommands() []subcommand {
 		a.doctorCommand(),
 		a.configCommand(),
 		a.stopCommand(),
+		a.datasetCommand(),
 	}
 }
 

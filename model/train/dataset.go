@@ -1,12 +1,13 @@
 package train
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"hash/crc32"
 )
 
-// MaxCount is the largest dataset that Generate makes.
+// MaxCount bounds a dataset, which is held in memory.
 const MaxCount = 2_000_000
 
 // Options say which dataset to make.
@@ -24,10 +25,7 @@ type Dataset struct{ Train, Test []Row }
 
 // Generate returns the same dataset for the same grammar and options. Every
 // beginning of Train reaches the entries in proportion to their weights.
-func (g *Grammar) Generate(options Options) (Dataset, error) {
-	if options.Count < 1 || options.Count > MaxCount {
-		return Dataset{}, fmt.Errorf("count %d is not between 1 and %d", options.Count, MaxCount)
-	}
+func (g *Grammar) Generate(ctx context.Context, options Options) (Dataset, error) {
 	gen := newGenerator(options)
 	// A fault must show even in an entry that a small dataset does not reach.
 	for _, e := range g.entries {
@@ -36,14 +34,14 @@ func (g *Grammar) Generate(options Options) (Dataset, error) {
 		}
 	}
 	trainEntries, testEntries := g.split()
-	train, err := gen.rows(trainEntries, options.Count)
+	train, err := gen.rows(ctx, trainEntries, options.Count)
 	if err != nil {
 		return Dataset{}, err
 	}
 	if len(train) < options.Count {
 		return Dataset{}, fmt.Errorf("the grammar gave only %d different requests\nask for fewer, or add wordings to the entries of highest weight", len(train))
 	}
-	test, err := gen.rows(testEntries, options.TestCount)
+	test, err := gen.rows(ctx, testEntries, options.TestCount)
 	rate(train)
 	rate(test)
 	return Dataset{train, test}, err

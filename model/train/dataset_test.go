@@ -17,7 +17,7 @@ import (
 
 func generate(t testing.TB, grammar *Grammar, options Options) Dataset {
 	t.Helper()
-	dataset, err := grammar.Generate(options)
+	dataset, err := grammar.Generate(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -103,7 +103,7 @@ func TestNoiseHidesNeitherAnExclusionNorAConflict(t *testing.T) {
 }
 
 func TestExhaustedGrammarIsAnError(t *testing.T) {
-	if _, err := grammarOf(t, ":: main\n$ ls\nls").Generate(Options{Count: 1000}); err == nil {
+	if _, err := grammarOf(t, ":: main\n$ ls\nls").Generate(t.Context(), Options{Count: 1000}); err == nil {
 		t.Error("one wording gave 1000 requests")
 	}
 }

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -25,7 +26,7 @@ func newGenerator(options Options) *generator {
 }
 
 // rows returns fewer than count if the entries run out of new requests.
-func (gen *generator) rows(entries []*entry, count int) ([]Row, error) {
+func (gen *generator) rows(ctx context.Context, entries []*entry, count int) ([]Row, error) {
 	const patience = 20_000
 	bounds, turns, total := make([]float64, len(entries)), make([]int, len(entries)), 0.0
 	for i, e := range entries {
@@ -35,6 +36,9 @@ func (gen *generator) rows(entries []*entry, count int) ([]Row, error) {
 	var rows []Row
 	spot := gen.Float64()
 	for misses := 0; len(rows) < count && len(entries) > 0 && misses < patience; misses++ {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		// Steps of the golden ratio cover the weights evenly at any length.
 		_, spot = math.Modf(spot + math.Phi)
 		i, _ := slices.BinarySearch(bounds, spot*total)

@@ -68,7 +68,7 @@ func TestBrokenFileIsReportedWithItsLine(t *testing.T) {
 		grammar := &Grammar{}
 		err := grammar.add("my.txt", text)
 		if err == nil {
-			_, err = grammar.Generate(Options{Count: 1})
+			_, err = grammar.Generate(t.Context(), Options{Count: 1})
 		}
 		if err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
