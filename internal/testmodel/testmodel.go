@@ -1,5 +1,6 @@
-// Package testmodel gives tests and benchmarks the real tiny model. It lives in
-// a cache of the build's own, apart from any saysh that the developer uses.
+// Package testmodel gives tests and benchmarks real models and the real peer.
+// They live in a cache of the build's own, apart from any saysh that the
+// developer uses, and the Makefile puts them there.
 package testmodel
 
 import (
@@ -9,27 +10,42 @@ import (
 	"testing"
 )
 
-// CacheDir is where the Makefile keeps what it fetches and builds.
+// An Artefact is a file in the cache.
+type Artefact struct{ name, target string }
+
+// The artefacts.
+var (
+	Tiny            = Artefact{"tiny.gguf", "test-model"}
+	Peer            = Artefact{"peer/venv/bin/whatisit", "peer"}
+	NativeServer    = Artefact{"peer/native/llama-server", "peer"}
+	AVX2Server      = Artefact{"peer/avx2/llama-server", "peer"}
+	Qwen2Vocabulary = Artefact{"peer/ggml-vocab-qwen2.gguf", "peer"}
+)
+
+// CacheDir is the Makefile's CACHE.
 func CacheDir() string {
+	if dir := os.Getenv("SAYSH_DEV_CACHE"); dir != "" {
+		return dir
+	}
 	base, _ := os.UserCacheDir()
 	return filepath.Join(base, "saysh-dev")
 }
 
-// TinyPath returns the tiny model that `make test-model` has set up.
-func TinyPath() (string, error) {
-	path := filepath.Join(CacheDir(), "tiny.gguf")
+// Find returns the artefact's path, or an error that says how to make it.
+func (a Artefact) Find() (string, error) {
+	path := filepath.Join(CacheDir(), a.name)
 	if _, err := os.Stat(path); err != nil {
-		return "", fmt.Errorf("the tests need the tiny model\ntry: make test-model")
+		return "", fmt.Errorf("%s is missing: run `make %s`", a.name, a.target)
 	}
 	return path, nil
 }
 
-// Tiny is TinyPath for a test, which fails without the model.
-func Tiny(t testing.TB) string {
+// Path is Find for a test, which is skipped without the artefact.
+func (a Artefact) Path(t testing.TB) string {
 	t.Helper()
-	path, err := TinyPath()
+	path, err := a.Find()
 	if err != nil {
-		t.Fatal(err)
+		t.Skip(err)
 	}
 	return path
 }
