@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -67,6 +68,13 @@ func TestScripts(t *testing.T) {
 			env.Defer(func() { resident.Stop(filepath.Join(home, ".local/state/saysh")) })
 			return os.Mkdir(home, 0o700)
 		},
+		Condition: func(name string) (bool, error) {
+			if name != "tiny" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			_, err := testmodel.Tiny.Find()
+			return err == nil, nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "use-tiny": useTiny, "refusing-hub": refusingHub},
 	})
 }
@@ -88,7 +96,7 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 
 // use-tiny makes the real tiny model the script's model.
 func useTiny(ts *testscript.TestScript, _ bool, _ []string) {
-	path, err := testmodel.TinyPath()
+	path, err := testmodel.Tiny.Find()
 	ts.Check(err)
 	ts.Setenv("SAYSH_MODEL", path)
 }
