@@ -155,7 +155,7 @@ func TestKindsOfChange(t *testing.T) {
 func TestAnyScriptRoundTrips(t *testing.T) {
 	name := rapid.SampledFrom([]string{"a", "b", "d", "d/x", "d/e", "d/e/y", "n", "n/m"})
 	form := rapid.SampledFrom([]string{
-		"rm -rf A", "mkdir -p A", "echo more >>A", "cp -r A B", "mv -T A B", "ln -sT elsewhere A", "chmod 750 A", ": >A",
+		"rm -rf A", "mkdir -p A", "echo more >>A", "cp -rT A copy", "cp A B", "mv -T A B", "ln -sT elsewhere A", "chmod 750 A", ": >A",
 	})
 	step := rapid.Custom(func(t *rapid.T) string {
 		return strings.NewReplacer("A", name.Draw(t, "a"), "B", name.Draw(t, "b")).Replace(form.Draw(t, "form"))
