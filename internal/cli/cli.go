@@ -46,6 +46,7 @@ func (a *app) subcommands() []subcommand {
 		a.explainCommand(),
 		a.setupCommand(),
 		a.doctorCommand(),
+		a.evalCommand(),
 		a.configCommand(),
 		a.stopCommand(),
 		a.datasetCommand(),

@@ -35,6 +35,7 @@ type Request struct {
 	Earlier []model.Turn // what it follows up on, oldest first
 	Count   int          // how many alternatives to look for
 	Env     safety.Env   // where the command would run
+	Raw     bool         // give the model's own answers, not repaired or ranked
 }
 
 // A RequestError reports a request that is refused before any model sees it.
