@@ -9,8 +9,8 @@ import (
 // markers, and spares the words that the command copies from the wording.
 func (d *dice) roughen(request, command string, followUp bool) string {
 	words := strings.Fields(request)
-	if len(words) == 0 {
-		return ""
+	if len(words) == 0 || quotesCommand(request) {
+		return request
 	}
 	copied := func(word string) bool { return strings.Contains(command, word) }
 	if first := words[0]; isLower(first[1:]) && !copied(first) && first[0] >= 'A' && first[0] <= 'Z' {
@@ -43,6 +43,9 @@ func (d *dice) roughen(request, command string, followUp bool) string {
 	}
 	return d.frame(request, opening)
 }
+
+// quotesCommand says that the request goes on with a pasted command line.
+func quotesCommand(request string) bool { return strings.Contains(request, "this command: ") }
 
 func isLower(word string) bool { return word != "" && strings.Trim(word, lowerLetters) == "" }
 

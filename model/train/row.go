@@ -55,7 +55,7 @@ func (d *dice) sample(e *entry, w wording) (sample, error) {
 			p.limit()
 		}
 		for _, m := range x.mentions(turn.request) {
-			if !m.standsAlone() {
+			if !m.standsAlone() || quotesCommand(m.before) {
 				m.plain, m.relative = true, m.relative || endsWithAny(m.before, "/")
 			}
 		}

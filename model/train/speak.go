@@ -28,7 +28,7 @@ func (x *expansion) fillRequest(request string) string {
 
 func (d *dice) speak(m mention, quote string) string {
 	value := m.value
-	if !m.standsAlone() {
+	if !m.standsAlone() || quotesCommand(m.before) {
 		return value
 	}
 	quoted := 0
@@ -74,7 +74,7 @@ func (d *dice) introduce(m mention, spoken string) string {
 	named := slices.ContainsFunc([]string{" dir", " folder", " file", " tree"}, func(kind string) bool {
 		return strings.HasPrefix(m.after, kind)
 	})
-	if !m.isPath() || named || !m.standsAlone() || !slices.Contains(wordLists()["preposition"], previous) || !d.chance(14) {
+	if !m.isPath() || quotesCommand(m.before) || named || !m.standsAlone() || !slices.Contains(wordLists()["preposition"], previous) || !d.chance(14) {
 		return spoken
 	}
 	if m.kind == "dir" {
