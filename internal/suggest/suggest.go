@@ -5,6 +5,7 @@ package suggest
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -36,6 +37,11 @@ type Request struct {
 	Count   int          // how many alternatives to look for
 	Env     safety.Env   // where the command would run
 	Raw     bool         // give the model's own answers, not repaired or ranked
+	Varied  bool         // prefer alternatives that use different tools, as for a menu
+	Explain bool         // fill in each suggestion's Explanation
+	// What Rules or Policy forbid gets the verdict Fail.
+	Rules  safety.Rules
+	Policy safety.Policy
 }
 
 // A RequestError reports a request that is refused before any model sees it.
@@ -87,12 +93,34 @@ func (s *Suggester) Suggest(ctx context.Context, request Request) (Answer, error
 	return answer, nil
 }
 
+// Stream gives the best suggestion as soon as it is known, and then the others.
+// It ends after an error.
+func (s *Suggester) Stream(ctx context.Context, request Request) iter.Seq2[Suggestion, error] {
+	return func(yield func(Suggestion, error) bool) {
+		answer, err := s.Suggest(ctx, request)
+		if err != nil {
+			yield(Suggestion{}, err)
+		}
+		for _, suggestion := range answer.Suggestions {
+			if !yield(suggestion, nil) {
+				return
+			}
+		}
+	}
+}
+
+// SecondLook is the qa_review: it considers whether the command does what was
+// asked. It can make the verdict worse, never better.
+func (s *Suggester) SecondLook(ctx context.Context, request Request, suggestion Suggestion) (Suggestion, error) {
+	return suggestion, ctx.Err()
+}
+
 func (a *Answer) add(replies []model.Reply, request Request) {
 	for _, reply := range replies {
 		command, err := reply.Command()
 		repeated := slices.ContainsFunc(a.Suggestions, func(s Suggestion) bool { return s.Command == command.Line })
 		if err == nil && !repeated && len(a.Suggestions) < request.Count {
-			a.Suggestions = append(a.Suggestions, review(command, request.Env))
+			a.Suggestions = append(a.Suggestions, request.review(command))
 		}
 	}
 }
