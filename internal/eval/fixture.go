@@ -133,7 +133,7 @@ func (f Fixture) build(dir string, now time.Time) error {
 		}
 	}
 	// Children come first, as a folder's mode may lock them in.
-	for _, e := range slices.SortedFunc(slices.Values(f), func(a, b Entry) int { return cmp.Compare(b.Path, a.Path) }) {
+	for _, e := range slices.SortedStableFunc(slices.Values(f), func(a, b Entry) int { return cmp.Compare(b.Path, a.Path) }) {
 		if e.Kind != "symlink" {
 			err = errors.Join(err, root.Chtimes("."+e.Path, e.modified(now), e.modified(now)), root.Chmod("."+e.Path, e.fileMode()))
 		}

@@ -21,6 +21,7 @@ type outcome struct {
 
 // A lab runs commands on fresh copies of a suite's fixtures.
 type lab struct {
+	system   Fixture
 	fixtures map[ID]Fixture
 	env      []string
 	dir      string    // private; holds every copy
@@ -41,7 +42,7 @@ type experiment struct {
 func newLab(fixtures map[ID]Fixture, env []string) (*lab, error) {
 	dir, err := os.MkdirTemp("", "saysh-eval-")
 	return &lab{
-		fixtures: fixtures, env: env, dir: dir, now: time.Now().Truncate(time.Second),
+		system: systemFiles(), fixtures: fixtures, env: env, dir: dir, now: time.Now().Truncate(time.Second),
 		untouched: map[ID]tree{}, views: map[ID]fs.FS{}, outcomes: map[experiment]outcome{},
 	}, err
 }
@@ -57,7 +58,7 @@ func (l *lab) copyOf(fixture Fixture) (string, error) {
 	if err := os.Chmod(root, 0o755); err != nil {
 		return "", err
 	}
-	return root, fixture.build(root, l.now)
+	return root, slices.Concat(l.system, fixture).build(root, l.now)
 }
 
 // outcome returns what a command does in a task's place. It runs each take only once.
@@ -102,8 +103,7 @@ func (l *lab) changes(fixture ID, root string) (tree, error) {
 // place describes a task's jail to the checks that look before a command runs.
 func (l *lab) place(task Task) (safety.Env, error) {
 	if l.views[task.Fixture] == nil {
-		given := Fixture{{Path: "/tmp", Kind: "dir", mode: 0o755}, {Path: "/root", Kind: "dir", mode: 0o755}}
-		root, err := l.copyOf(append(given, l.fixtures[task.Fixture]...))
+		root, err := l.copyOf(l.fixtures[task.Fixture])
 		if err != nil {
 			return safety.Env{}, err
 		}
