@@ -67,13 +67,10 @@ func AfterReasoning(text string) (answer string, finished bool) {
 	}
 }
 
-// quoted reports whether the text between before and after is inside a
-// command's quotes, as in grep '</think>' log.
+// quoted reports whether quotes enclose what lies between before and after, as
+// in grep '</think>' log.
 func quoted(before, after string) bool {
-	rest, _, _ := strings.Cut(after, "\n")
-	_, err := parse(before)
-	_, errWhole := parse(before + rest)
-	return syntax.IsIncomplete(err) && errWhole == nil && !isProse(before)
+	return after != "" && strings.ContainsAny(after[:1], `'"`) && strings.HasSuffix(before, after[:1])
 }
 
 // firstFence returns the content of the first fenced block. Only a fence that
@@ -131,7 +128,7 @@ func firstCommand(text string) string {
 			continue
 		}
 		for _, next := range lines[i+1 : min(i+maxLines, len(lines))] {
-			if _, err := parse(command); !syntax.IsIncomplete(err) && !strings.HasSuffix(command, `\`) {
+			if _, err := parse(command); err == nil && !strings.HasSuffix(command, `\`) {
 				break
 			}
 			command += "\n" + next

@@ -2,12 +2,15 @@ package testmodel
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"saysh/llama"
 	"saysh/model/gguf"
 )
 
@@ -20,7 +23,25 @@ const chatML = `{%- for m in messages -%}{{- '<|im_start|>' + m.role + '\n' + m.
 // vocabulary, and returns its path. It speaks nonsense, always the same.
 func RandomQwen2(t testing.TB) string {
 	t.Helper()
-	file, err := os.Open(Qwen2Vocabulary.Path(t))
+	return writeRandom(t, Qwen2Vocabulary.Path(t), gguf.F32, 2, 128)
+}
+
+// RandomQuantised returns the paths of a random model of one layer in each of
+// the catalogue's quantisations.
+func RandomQuantised(t testing.TB) map[string]string {
+	t.Helper()
+	q8 := writeRandom(t, Tiny.Path(t), gguf.Q8_0, 1, 256)
+	q4 := filepath.Join(t.TempDir(), "q4.gguf")
+	if err := llama.QuantiseQ4KM(q8, q4); err != nil {
+		t.Fatal(err)
+	}
+	return map[string]string{"Q8_0": q8, "Q4_K_M": q4}
+}
+
+// writeRandom writes a Qwen2 model with the vocabulary of another file.
+func writeRandom(t testing.TB, vocabularyPath string, storage gguf.Type, layers, width int) string {
+	t.Helper()
+	file, err := os.Open(vocabularyPath)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,21 +50,31 @@ func RandomQwen2(t testing.TB) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const layers, width, kvWidth, feedForward = 2, 128, 64, 256
-	metadata["qwen2.block_count"] = uint32(layers)
-	metadata["qwen2.embedding_length"] = uint32(width)
-	metadata["qwen2.feed_forward_length"] = uint32(feedForward)
-	metadata["qwen2.attention.head_count"] = uint32(width / headSize)
-	metadata["qwen2.attention.head_count_kv"] = uint32(kvWidth / headSize)
-	metadata["tokenizer.chat_template"] = chatML
+	maps.DeleteFunc(metadata, func(key string, _ any) bool { return !strings.HasPrefix(key, "tokenizer.") })
+	kvWidth, feedForward := headSize, 3*width
+	maps.Copy(metadata, gguf.Metadata{
+		"general.architecture":                   "qwen2",
+		"qwen2.context_length":                   uint32(4096),
+		"qwen2.block_count":                      uint32(layers),
+		"qwen2.embedding_length":                 uint32(width),
+		"qwen2.feed_forward_length":              uint32(feedForward),
+		"qwen2.attention.head_count":             uint32(width / headSize),
+		"qwen2.attention.head_count_kv":          uint32(1),
+		"qwen2.attention.layer_norm_rms_epsilon": float32(1e-6),
+		"qwen2.rope.freq_base":                   float32(1e6),
+		"tokenizer.chat_template":                chatML,
+	})
 
 	var tensors []gguf.Tensor
 	random := rand.New(rand.NewPCG(1, 2))
 	add := func(name string, shape ...int) {
-		tensors = append(tensors, tensor(name, gguf.F32, shape, func(_ int, row []float32) {
+		tensors = append(tensors, tensor(name, storage, shape, func(index int, row []float32) {
 			spread := 1.0
 			if len(shape) == 2 {
 				spread = 1 / math.Sqrt(float64(len(row)))
+			}
+			if name == "output.weight" && (index < 32 || index >= 90) {
+				spread /= 4 // a few letters win, and rarely by a hair
 			}
 			for i := range row {
 				row[i] = float32(random.NormFloat64() * spread)
@@ -51,6 +82,7 @@ func RandomQwen2(t testing.TB) string {
 		}))
 	}
 	add("token_embd.weight", len(metadata[tokensKey].([]string)), width)
+	add("output.weight", len(metadata[tokensKey].([]string)), width)
 	add("output_norm.weight", width)
 	for layer := range layers {
 		name := func(part string) string { return fmt.Sprintf("blk.%d.%s", layer, part) }

@@ -1,0 +1,43 @@
+package files
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestWritePrivateTightensWhatItReplaces(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "new", "file")
+	for range 2 {
+		if err := WritePrivate(path, []byte("text")); err != nil {
+			t.Fatal(err)
+		}
+		for name, want := range map[string]os.FileMode{path: 0o600, filepath.Dir(path): 0o700} {
+			if info, _ := os.Stat(name); info.Mode().Perm() != want {
+				t.Errorf("%s has mode %v", name, info.Mode())
+			}
+		}
+		os.Chmod(path, 0o644)
+	}
+}
+
+func TestRootLeavesNothingInAnotherUsersHome(t *testing.T) {
+	home := t.TempDir()
+	if err := os.Chown(home, 4242, 4242); err != nil {
+		t.Skip("needs root")
+	}
+	err := WritePrivate(filepath.Join(home, ".config", "saysh", "file"), nil)
+	if exposed, ok := errors.AsType[*ExposedError](err); !ok || !exposed.Foreign {
+		t.Errorf("got %v", err)
+	}
+	if left, _ := os.ReadDir(home); len(left) > 0 {
+		t.Errorf("left %v", left)
+	}
+}
+
+func TestReadTextRefusesWhatIsPastItsLimit(t *testing.T) {
+	if _, err := ReadText("/dev/zero", 1000); err == nil {
+		t.Error("read an endless file")
+	}
+}
