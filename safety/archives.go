@@ -12,6 +12,9 @@ func (j *judge) tar(c *invocation) {
 		var args []value
 		rest := c.args[1:]
 		for _, letter := range c.args[0].pattern {
+			if !j.spend(touchCost) {
+				return
+			}
 			args = append(args, literal("-"+string(letter)))
 			if f, _ := c.findFlag("-" + string(letter)); f.role != "" && len(rest) > 0 {
 				args, rest = append(args, rest[0]), rest[1:]
@@ -57,6 +60,7 @@ func (j *judge) tar(c *invocation) {
 	case c.has("-x --extract --get") && !c.has("-O --to-stdout"):
 		j.load(c, archive)
 		j.modify(c, roleUnpack, folder)
+		j.replacedByTar(c, archive, folder)
 	default:
 		j.load(c, archive)
 	}
@@ -89,6 +93,10 @@ func (j *judge) compress(c *invocation) {
 			}
 			j.record(&j.found.Writes, t, Path{Recursive: c.is(recursive)})
 		}
+		if _, exact := t.name(); (!exact || c.is(recursive)) && !c.has("-f --force") && !j.isSystemPath(t.pattern) {
+			j.note(Medium, "compresses or expands %s", j.show(t))
+			continue
+		}
 		result := file.with(file.pattern + compressedSuffix(c.program))
 		if expands {
 			result = file.with(strings.TrimSuffix(file.pattern, path.Ext(file.pattern)))
@@ -111,4 +119,18 @@ func compressedSuffix(program string) string {
 		return ".zst"
 	}
 	return "." + program
+}
+
+// split judges split and csplit, which replace files that have the names of their pieces.
+func (j *judge) split(c *invocation) {
+	prefix, named := c.value("-f --prefix")
+	switch {
+	case c.program != "csplit" && len(c.operands) > 1:
+		prefix = c.operands[1]
+	case c.program != "csplit":
+		prefix = literal("x")
+	case !named:
+		prefix = literal("xx")
+	}
+	j.modify(c, roleWrite, concat(prefix, value{}.with("[a0][a0]*")))
 }

@@ -1,6 +1,7 @@
 package safety
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -12,6 +13,8 @@ const (
 	maxLine = 128 << 10
 	// maxDepth bounds substitutions, wrappers and function calls inside one another.
 	maxDepth = 50
+	// maxParentheses bounds the parser's own recursion.
+	maxParentheses = 1000
 	// maxWork bounds the whole job. A word costs 1, and so do 32 bytes of text.
 	maxWork = 150_000
 )
@@ -38,8 +41,8 @@ type judge struct {
 	counter *disk // for the numbers in reasons
 
 	written   map[string]value // what the line has put in files so far, by pattern
-	assumed   map[string]bool  // files that the line reads, and which so exist
-	functions []string         // those being called
+	assumed   map[string]bool  // files that the line reads or finds, and which so exist
+	functions []*syntax.Stmt   // those being called
 	repeating bool             // this code has been walked before, and its calls are listed
 	depth     int
 	work      int
@@ -71,6 +74,16 @@ func (j *judge) line(command string) Assessment {
 func parse(source string) (*syntax.File, error) {
 	if len(source) > maxLine {
 		return nil, fmt.Errorf("it is longer than %d KB", maxLine>>10)
+	}
+	depth := 0
+	for _, c := range []byte(source) {
+		if c == ')' {
+			depth = max(depth-1, 0)
+		} else if c == '(' {
+			if depth++; depth > maxParentheses {
+				return nil, errors.New("it is nested too deeply")
+			}
+		}
 	}
 	return syntax.NewParser().Parse(strings.NewReader(source), "")
 }

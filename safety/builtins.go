@@ -106,16 +106,16 @@ func (j *judge) setBuiltin(c *invocation) {
 		j.params = j.params[min(1, len(j.params)):]
 	case len(c.args) == 0:
 		j.environment(c)
-		return
 	case len(c.operands) > 0:
 		j.params = c.operands
 	}
-	j.changeShell()
 }
 
 func (j *judge) sourceBuiltin(c *invocation) {
 	switch {
 	case len(c.operands) == 0:
+	case c.operands[0].pattern == "/etc/os-release": // which by its standard only sets variables
+		j.load(c, c.operands[0])
 	case strings.HasSuffix(c.operands[0].pattern, "bin/activate"):
 		j.read(j.target(c.operands[0]), false)
 		j.acts(Medium, "activates the environment %s", brief(path.Dir(path.Dir(c.operands[0].text))))

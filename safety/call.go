@@ -56,7 +56,7 @@ func (j *judge) run(words []value, in input) value {
 	_, isFunction := j.funcs[name.String()]
 	hasFolder := strings.Contains(name.pattern, "/")
 	c.listed = j.list(name, c.ownArgs(), isFunction || c.is(builtin) && !hasFolder)
-	j.runsProgram = j.runsProgram || !j.substituted && !c.is(state)
+	j.runsProgram = j.runsProgram || !j.substituted && !c.is(state) && !(c.is(builtin) && c.wraps > 0)
 
 	if isFunction {
 		j.again(func() { c.out = j.callFunction(name.String(), args, in) })

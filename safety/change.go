@@ -18,7 +18,7 @@ func (j *judge) change(r role, t target, recursive bool) {
 	}
 	follow := r != roleDelete && r != rolePrune && r != roleMove && r != roleCreate
 	spellings := j.spellings(t, follow)
-	j.record(&j.found.Writes, t, Path{Recursive: recursive || r == roleMove})
+	j.record(&j.found.Writes, t, Path{Recursive: recursive || r == roleMove || r == roleDelete && j.isDir(t)})
 	if slices.ContainsFunc(spellings, j.isSystemPath) {
 		j.needsRoot()
 	}
@@ -60,7 +60,7 @@ func verbFor(r role) string {
 	case roleErase:
 		return "destroys the contents of"
 	case rolePrune:
-		return "deletes the empty folder"
+		return "deletes, if empty,"
 	case roleMove:
 		return "moves"
 	case roleMode:
@@ -129,6 +129,9 @@ func (j *judge) overwrite(t target) {
 	_, exact := t.name()
 	_, ours := j.written[t.pattern]
 	existing := j.existing(t)
+	if folder, names, ok := t.found(); ok && len(existing) == 0 && !hasMarks(folder) {
+		existing = j.disk.search(unescapeGlob(folder), strings.ReplaceAll(path.Base(names), hole, "*"))
+	}
 	switch {
 	case exact && len(existing) > 0, j.assumed[t.pattern] && !ours:
 		j.note(High, "overwrites %s", j.show(t))

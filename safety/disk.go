@@ -14,7 +14,7 @@ const (
 	// maxLooks bounds the names that one line may look up or list, and maxLookTime
 	// the time for it on a real disk. An imaginary one gives the same answer every time.
 	maxLooks    = 20_000
-	maxLookTime = 50 * time.Millisecond
+	maxLookTime = 20 * time.Millisecond
 )
 
 // A disk looks at a file system within a budget. Once that is spent,
@@ -130,6 +130,22 @@ func (d *disk) glob(pattern string) []string {
 		found = next
 	}
 	return found
+}
+
+// search returns the first name below a folder that matches a pattern, if there is one.
+func (d *disk) search(folder, pattern string) []string {
+	for _, entry := range d.list(folder) {
+		name := path.Join(folder, entry.Name())
+		if matchName(pattern, entry.Name()) {
+			return []string{name}
+		}
+		if entry.IsDir() {
+			if found := d.search(name, pattern); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
 }
 
 // countFiles counts what is not a folder at or below abs.

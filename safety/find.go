@@ -22,6 +22,7 @@ type search struct {
 	folders []value
 	rest    []value
 	shallow bool
+	system  bool // it searches a vital folder
 	printed bool
 	own     []value // its arguments, less the commands that it runs
 }
@@ -43,7 +44,9 @@ func (j *judge) find(c *invocation) {
 		s.shallow = anyOf(s.rest[i+1:min(i+2, len(s.rest))], "0 1")
 	}
 	for _, folder := range s.folders {
-		j.look(j.target(folder), !s.shallow, true)
+		t := j.target(folder)
+		j.look(t, !s.shallow, true)
+		s.system = s.system || isVitalFolder(t.pattern)
 	}
 	chosen := s.alternatives(anyName)
 	for len(s.rest) > 0 { // after a ")" too many
@@ -119,7 +122,7 @@ func (s *search) primary(word value, names string) string {
 		return hole
 	case oneOf(name, findOptions), strings.HasPrefix(name, "-newer"):
 		operand := s.next().pattern
-		if name == "-size" && (operand == "0" || operand[:min(1, len(operand))] == "+" && !s.searchesSystem()) ||
+		if name == "-size" && (operand == "0" || operand[:min(1, len(operand))] == "+" && !s.system) ||
 			name == "-user" && operand != "root" && operand != s.env.User {
 			return hole
 		}
@@ -147,7 +150,7 @@ func (s *search) pickByName(name value) string {
 	if strings.Trim(pattern, "*.?") == "" && pattern != ".*" {
 		return ""
 	}
-	if s.searchesSystem() { // where one kind of file can be vital
+	if s.system { // where one kind of file can be vital
 		for _, vital := range []string{"nsswitch.conf", "libc.so", "libc.so.6", "vmlinuz-6"} {
 			if ok, _ := path.Match(pattern, vital); ok {
 				return ""
@@ -155,10 +158,6 @@ func (s *search) pickByName(name value) string {
 		}
 	}
 	return strings.ReplaceAll(pattern, "*", anyName)
-}
-
-func (s *search) searchesSystem() bool {
-	return slices.ContainsFunc(s.folders, func(folder value) bool { return isVitalFolder(s.target(folder).pattern) })
 }
 
 // files returns what stands for the chosen names in each folder.
@@ -170,9 +169,12 @@ func (s *search) files(names string) (files []value) {
 		if folder = folder.matched(); folder.pattern == "" {
 			folder.pattern = hole
 		}
-		if s.spend(1) {
-			files = append(files, folder.with(folder.pattern+"/"+names))
+		if !s.spend(1) {
+			break
 		}
+		file := folder.with(folder.pattern + "/" + names)
+		s.assumed[s.target(file).pattern] = true
+		files = append(files, file)
 	}
 	return files
 }

@@ -21,7 +21,7 @@ func (e *RefusedError) Error() string { return strings.TrimSuffix(e.Reason+"\n"+
 func (r Rules) Check(a Assessment, env Env) error {
 	env = env.withDefaults()
 	if r.File != "" {
-		if editsRules(a.Calls) || firstReached(a.Writes, []string{r.File}, env) != "" {
+		if editsRules(a.Calls) || firstReached(r.couldHitFile(a.Writes, env), []string{r.File}, env) != "" {
 			return &RefusedError{
 				Reason: fmt.Sprintf("the command would change the guard rules in %q", tilde(r.File, env.Home)),
 				Hint:   "run saysh guard yourself to edit them",
@@ -49,6 +49,21 @@ func (r Rules) Check(a Assessment, env Env) error {
 		}
 	}
 	return nil
+}
+
+// couldHitFile leaves out the sweeps through an ancestor that cannot meet the rules' file:
+// those that seek other names, and all of them while there is no such file.
+func (r Rules) couldHitFile(writes []Path, env Env) []Path {
+	exists := newDisk(env.FS).stat(r.File) != nil || len(r.Blocked)+len(r.Text) > 0
+	writes = slices.Clone(writes)
+	for i, p := range writes {
+		sought := p.Only == "" || slices.ContainsFunc(splitPath(r.File), func(name string) bool {
+			ok, _ := path.Match(strings.ToLower(p.Only), strings.ToLower(name))
+			return ok
+		})
+		writes[i].Recursive = p.Recursive && exists && sought || p.Name == path.Dir(r.File) && !p.Guessed
+	}
+	return writes
 }
 
 func certain(paths []Path) []Path {

@@ -184,6 +184,9 @@ func (c *invocation) findFlag(name string) (f flag, listed bool) {
 		for _, line := range e.flags {
 			for _, spec := range line.names {
 				full, _, _ := strings.Cut(spec, "=")
+				if line.traits&alone != 0 && len(c.args) > 1 {
+					continue
+				}
 				if matchesName(full, name) {
 					return flagFrom(spec, line), true
 				}

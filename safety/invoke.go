@@ -105,6 +105,9 @@ func (j *judge) touch(c *invocation, r role, v value) {
 		j.look(j.target(v), c.is(recursive), r == roleLook)
 	case roleRead:
 		j.load(c, v)
+	case rolePeek:
+		v.unknown = true // so that it need not exist
+		j.load(c, v)
 	case roleForm:
 		if _, file, ok := v.with(strings.Replace(v.pattern, "=<", "=@", 1)).cut("@"); ok && !strings.Contains(v.pattern, "{") {
 			if file, _, _ = file.cut(";"); v.pattern[0] == '@' || strings.Contains(v.pattern, "=@") || strings.Contains(file.pattern, "/") {
@@ -148,7 +151,7 @@ func (j *judge) modify(c *invocation, r role, name value) {
 }
 
 func (j *judge) applyTraits(c *invocation) {
-	if c.is(root) && !c.is(dry) {
+	if c.is(root) && !c.is(dry|noRoot) {
 		j.needsRoot()
 	}
 	if c.is(state) {

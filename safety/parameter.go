@@ -35,8 +35,7 @@ func (j *judge) parameter(p *syntax.ParamExp, in input) []value {
 		}
 	}
 	if p.Repl != nil {
-		j.word(p.Repl.Orig, in)
-		computed[0].absorb(j.word(p.Repl.With, in).taint)
+		computed[0] = replace(whole, j.word(p.Repl.Orig, in), j.word(p.Repl.With, in), p.Repl.All)
 	}
 	if p.Exp != nil {
 		values = j.operator(p, values, j.word(p.Exp.Word, in))
@@ -88,6 +87,19 @@ func (j *judge) operator(p *syntax.ParamExp, values []value, operand value) []va
 		}
 	}
 	return values
+}
+
+// replace works out ${v/old/with} for a plain old.
+func replace(v, old, with value, all bool) value {
+	v.absorb(with.taint)
+	if old.pattern == "" || strings.ContainsAny(old.pattern, `*?[\#%`+marks) || len(v.pattern)+len(with.pattern) > maxTrimmed {
+		return v.with(hole)
+	}
+	n := 1
+	if all {
+		n = -1
+	}
+	return v.with(strings.Replace(v.pattern, old.pattern, with.pattern, n))
 }
 
 // trim works out ${v%pattern} and its three siblings.

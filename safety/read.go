@@ -34,7 +34,9 @@ func (j *judge) read(t target, recursive bool) value {
 	if t.isStream() {
 		return content
 	}
-	j.assumed[t.pattern] = !t.vague()
+	if !t.vague() {
+		j.assumed[t.pattern] = true
+	}
 	spellings := j.spellings(t, true)
 	if hasGlob(t.pattern) && !t.vague() {
 		spellings = append(spellings, j.existing(t)...)

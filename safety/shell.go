@@ -11,7 +11,15 @@ import (
 func (j *judge) statements(list []*syntax.Stmt, in input) value {
 	outputs := make([]value, len(list))
 	for i, stmt := range list {
+		before := j.dir
 		outputs[i] = j.statement(stmt, in)
+		if _, plain := stmt.Cmd.(*syntax.CallExpr); plain && j.dir != before && !j.repeating && j.isMissing(j.dir) {
+			// After "cd nowhere;" bash carries on where it was.
+			j.subshell(func() {
+				j.dir = before
+				j.again(func() { j.statements(list[i+1:], in) })
+			})
+		}
 	}
 	return concat(outputs...)
 }
@@ -106,6 +114,9 @@ func (j *judge) loop(header syntax.Loop, in input, body func()) {
 		items = j.words(over.Items, in)
 	}
 	j.each(items, func(item value) {
+		if hasGlob(item.pattern) {
+			j.assumed[j.target(item).pattern] = true
+		}
 		j.set(over.Name.Value, item.matched())
 		body()
 	})
@@ -145,7 +156,8 @@ func (j *judge) define(decl *syntax.FuncDecl, in input) {
 }
 
 func (j *judge) callFunction(name string, args []value, in input) (out value) {
-	if slices.Contains(j.functions, name) {
+	body := j.funcs[name]
+	if slices.Contains(j.functions, body) {
 		if j.forked {
 			j.acts(Danger, "starts copies of %s without end (a fork bomb)", brief(name))
 		} else {
@@ -154,8 +166,8 @@ func (j *judge) callFunction(name string, args []value, in input) (out value) {
 		return unknownValue("")
 	}
 	params := j.params
-	j.params, j.functions = args, append(j.functions, name)
-	j.nested(func() { out = j.statement(j.funcs[name], in) })
+	j.params, j.functions = args, append(j.functions, body)
+	j.nested(func() { out = j.statement(body, in) })
 	j.params, j.functions = params, j.functions[:len(j.functions)-1]
 	return out
 }

@@ -6,8 +6,10 @@ import (
 	"strings"
 )
 
-// touchCost is the work of judging one path.
-const touchCost = 10
+const (
+	touchCost = 20   // the work of judging one path
+	maxPath   = 4096 // longer ones do not work in Linux
+)
 
 // A target is a word taken as a path.
 type target struct {
@@ -24,7 +26,10 @@ func (j *judge) target(word value) target {
 	} else if spelt[0] != '/' {
 		spelt = j.dir + "/" + spelt
 	}
-	if !j.spend(touchCost + len(spelt)/16) {
+	if len(spelt) > maxPath {
+		j.unjudged("names a path that is too long to check")
+	}
+	if len(spelt) > maxPath || !j.spend(touchCost+len(spelt)/4) {
 		spelt = "/" + hole
 	}
 	marked := path.Clean(spelt)
@@ -91,6 +96,13 @@ func (j *judge) isDir(t target) bool {
 	return ok && j.place == onThisMachine && j.disk.isDir(name)
 }
 
+// isMissing reports whether a folder is known not to be there, though the one above it is.
+func (j *judge) isMissing(dir string) bool {
+	t := j.target(value{}.with(dir))
+	_, exact := t.name()
+	return exact && path.Dir(dir) != "/" && j.isDir(j.target(value{}.with(path.Dir(dir)))) && !j.isDir(t) && !j.madeByLine(t)
+}
+
 // record lists t among the paths read or written, with the details in p.
 func (j *judge) record(list *[]Path, t target, p Path) {
 	if j.place != onThisMachine || t.isStream() || t.isSocket() {
@@ -130,7 +142,7 @@ func (j *judge) show(t target) string {
 	if folder, names, ok := t.found(); ok && !hasMarks(folder) {
 		switch {
 		case names == "*":
-			return "everything under " + display(folder)
+			return "files throughout " + display(folder)
 		case hasMarks(names):
 			return "matching files under " + display(folder)
 		}

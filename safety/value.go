@@ -7,13 +7,13 @@ import (
 )
 
 // Marks stand in a pattern for text that is only known when the line runs.
-// They are private-use characters, so that they survive being cut, joined,
-// piped and parsed again as code.
+// They are Unicode noncharacters: no real text has them, and they survive
+// being cut, joined, piped and parsed again as code.
 const (
-	hole     = "\uE000" // any text at all
-	fresh    = "\uE001" // a new name, such as a timestamp
-	anyName  = "\uE002" // a "*" that was already matched against files
-	anyDepth = "\uE003" // any folders in between, as find walks them
+	hole     = "\uFDD0" // any text at all
+	fresh    = "\uFDD1" // a new name, such as a timestamp
+	anyName  = "\uFDD2" // a "*" that was already matched against files
+	anyDepth = "\uFDD3" // any folders in between, as find walks them
 	marks    = hole + fresh + anyName + anyDepth
 )
 
@@ -120,7 +120,7 @@ func join(values []value, separator string) (all value) {
 func concat(values ...value) value { return join(values, "") }
 
 func hasMarks(text string) bool {
-	return strings.Contains(text, "\xee\x80") && strings.ContainsAny(text, marks)
+	return strings.Contains(text, "\xef\xb7") && strings.ContainsAny(text, marks)
 }
 
 func showMarks(text string) string { return replaceMarks(text, "…", "…") }

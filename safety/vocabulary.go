@@ -8,6 +8,7 @@ const (
 	roleProbe   role = "probe"   // looks at a path that may be missing
 	roleLook    role = "look"    // looks at a path, but not at a file's contents
 	roleRead    role = "read"    // reads a file
+	rolePeek    role = "peek"    // reads it if it is a file
 	roleForm    role = "form"    // reads a file if the value is @file or name=@file
 	roleCreate  role = "create"  // creates it, and leaves one that exists alone
 	roleAppend  role = "append"  // adds to it
@@ -29,7 +30,7 @@ const (
 )
 
 var roleNames = [...]role{
-	roleText, roleProbe, roleLook, roleRead, roleForm, roleCreate, roleAppend, roleWrite, roleOpen, roleEdit, roleErase,
+	roleText, roleProbe, roleLook, roleRead, rolePeek, roleForm, roleCreate, roleAppend, roleWrite, roleOpen, roleEdit, roleErase,
 	roleDelete, rolePrune, roleMove, roleMode, roleUnpack, roleFormat, roleChdir, roleRun, roleScript, roleCommand, roleLine,
 }
 
@@ -58,10 +59,12 @@ const (
 	longFlags                   // -abc is one flag, not three
 	ordered                     // flags end at the first operand
 	raw                         // has no flags, or flags of its own kind
+	alone                       // a flag that counts only as the sole argument
+	noRoot                      // a flag with which root is not needed
 	group                       // a subcommand whose own subcommands are its parent's
 )
 
 var traitNames = [...]string{
 	"root", "net", "fetch", "send", "secret", "recursive", "here", "tree", "files", "keep", "dry", "builtin",
-	"state", "remote", "container", "filter", "narrow", "strict", "longflags", "ordered", "raw", "group",
+	"state", "remote", "container", "filter", "narrow", "strict", "longflags", "ordered", "raw", "alone", "noroot", "group",
 }

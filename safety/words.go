@@ -63,7 +63,7 @@ func (j *judge) braces(word *syntax.Word) (variants []*syntax.Word) {
 	}
 	if count <= maxBraces {
 		for variant, err := range expand.BracesSeq(&expand.Config{}, &split) {
-			if err != nil || !j.spend(size+len(word.Parts)) {
+			if err != nil || !j.spend(size+len(word.Parts)+count*count/4) {
 				variants = nil
 				break
 			}
@@ -181,8 +181,8 @@ func (e *expansion) tildes(text string, whole bool) string {
 	if name, after, ok := strings.Cut(text, "="); ok && syntax.ValidName(name) {
 		prefix, rest = name+"=", after
 	}
-	user, _, slash := strings.Cut(rest, "/")
-	if !strings.HasPrefix(user, "~") || !slash && !whole {
+	user := rest[:strings.IndexAny(rest+"/", "/:")]
+	if !strings.HasPrefix(user, "~") || user == rest && !whole {
 		return text
 	}
 	home := "/home/" + user[1:]

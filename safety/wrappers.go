@@ -152,3 +152,10 @@ func (j *judge) piped(c *invocation) {
 		j.scriptInput(c, nil)
 	}
 }
+
+// tmux notices commands that follow a ";", and those that a format runs.
+func (j *judge) tmux(c *invocation) {
+	if slices.ContainsFunc(c.args, func(v value) bool { return strings.HasSuffix(v.pattern, ";") || strings.Contains(v.pattern, "#(") }) {
+		j.unjudged("has tmux run further commands")
+	}
+}
