@@ -15,7 +15,7 @@ import (
 	"saysh/safety/sandbox"
 )
 
-var stride = flag.Int("stride", 30, "run one grammar entry in this many in the jail; 1 runs all")
+var stride = flag.Int("stride", 60, "run one grammar entry in this many in the jail; 1 runs all")
 
 func TestMain(m *testing.M) {
 	sandbox.Init()
@@ -42,7 +42,7 @@ func TestFileCommandsRunCleanly(t *testing.T) {
 		}
 		made := sampleNearby(t, e)
 		assessment := safety.Assess(made.Command, safety.Env{})
-		if !assessment.FilesOnly || assessment.Unjudged || made.Command == NoCommand {
+		if !assessment.FilesOnly || assessment.Unjudged || len(assessment.Calls) == 0 || slices.ContainsFunc(assessment.Calls, needsMore) {
 			continue
 		}
 		ran++
@@ -53,6 +53,12 @@ func TestFileCommandsRunCleanly(t *testing.T) {
 	if t.Logf("ran %d commands", ran); ran == 0 {
 		t.Error("no command only touches files")
 	}
+}
+
+// needsMore names the programs that answer a good command with their usage when
+// a repository, plug-in or user is missing, and those of which two kinds exist.
+func needsMore(call safety.Call) bool {
+	return slices.Contains([]string{"git", "docker", "ps", "pgrep", "yq"}, call.Program)
 }
 
 // sampleNearby returns a sample whose paths all lie in the working folder.

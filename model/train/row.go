@@ -10,9 +10,6 @@ import (
 // turnMark parts the halves of a follow-up.
 const turnMark = "==>"
 
-// NoCommand is the answer to a request that is no shell task.
-const NoCommand = "# no command"
-
 // An Exchange is a request and its answer.
 type Exchange struct {
 	Request string `json:"request"`
