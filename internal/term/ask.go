@@ -17,9 +17,9 @@ var ErrNoTerminal = errors.New("no terminal to ask on")
 // trimmed. Keys typed before the question are dropped, and stdin is never
 // read, so a pipe cannot answer. Ctrl+D gives io.EOF.
 func Ask(ctx context.Context, question string) (string, error) {
-	tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
+	tty, err := Open()
 	if err != nil {
-		return "", ErrNoTerminal
+		return "", err
 	}
 	defer tty.Close()
 	defer context.AfterFunc(ctx, func() { tty.Close() })()

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"saysh/safety/sandbox/internal/exact"
 )
@@ -52,6 +53,22 @@ type Set struct {
 
 // Path returns where a change happens.
 func (s Set) Path(c Change) string { return filepath.Join(string(s.Dir), string(c.Name)) }
+
+// Reversed returns the changes that take the set back.
+func (s Set) Reversed() []Change {
+	reversed := slices.Clone(s.Changes)
+	for i := range reversed {
+		c := &reversed[i]
+		c.Old, c.New = c.New, c.Old
+		switch c.Kind {
+		case Created:
+			c.Kind = Deleted
+		case Deleted:
+			c.Kind = Created
+		}
+	}
+	return reversed
+}
 
 // A ConflictError says that a path is no longer what it was, and that
 // nothing was changed because of it.
