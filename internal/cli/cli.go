@@ -44,6 +44,8 @@ func newApp() *app {
 func (a *app) subcommands() []subcommand {
 	return []subcommand{
 		a.explainCommand(),
+		a.undoCommand(),
+		a.guardCommand(),
 		a.setupCommand(),
 		a.doctorCommand(),
 		a.evalCommand(),

@@ -36,7 +36,7 @@ func (a *app) doctor(ctx context.Context) error {
 	}
 	threads, why := local.Threads(settings.Threads)
 	findings = append(findings, setup.Finding{Topic: "threads", Detail: fmt.Sprintf("%d, %s", threads, why)})
-	findings = slices.Concat(findings, modelFindings(ctx, settings), []setup.Finding{residentFinding()}, setup.CheckPermissions())
+	findings = slices.Concat(findings, modelFindings(ctx, settings), []setup.Finding{residentFinding()}, sandboxFindings(settings), setup.CheckPermissions())
 	if err := ctx.Err(); err != nil {
 		return err
 	}

@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	urfave "github.com/urfave/cli/v2"
@@ -16,6 +19,7 @@ import (
 type requestOptions struct {
 	count                        int
 	quiet, json, timing, version bool
+	run                          runOptions
 }
 
 // requestCommand is saysh without a subcommand.
@@ -29,13 +33,13 @@ saysh COMMAND [flags]
 
 saysh find files bigger than 100MB in this folder
 saysh -n 3 count the lines in all go files`,
-		Flags: append([]urfave.Flag{
+		Flags: slices.Concat([]urfave.Flag{
 			&urfave.IntFlag{Name: "num", Aliases: []string{"n"}, Usage: "print `N` alternatives, best first", Value: 1, Destination: &o.count},
 			boolFlag(&o.quiet, "print the bare command, and nothing if it is dangerous", "quiet", "q"),
 			boolFlag(&o.json, "print one JSON object for each suggestion", "json"),
 			boolFlag(&o.timing, "show where the time went", "timing", "t"),
 			boolFlag(&o.version, "print the version", "version"),
-		}, a.modelFlags()...),
+		}, o.run.flags(), a.modelFlags()),
 		Action: func(c *urfave.Context) error {
 			switch {
 			case o.version:
@@ -51,7 +55,7 @@ saysh -n 3 count the lines in all go files`,
 
 func (a *app) request(ctx context.Context, o requestOptions) error {
 	request := suggest.Request{Text: strings.Join(a.words, " "), Count: o.count, Env: safety.CurrentEnv()}
-	if err := request.Check(); err != nil {
+	if err := cmp.Or(o.checkRun(), request.Check()); err != nil {
 		return err
 	}
 	settings, err := a.settings()
@@ -62,7 +66,8 @@ func (a *app) request(ctx context.Context, o requestOptions) error {
 	if err != nil {
 		return err
 	}
-	defer m.Close()
+	closeModel := sync.OnceValue(m.Close)
+	defer closeModel()
 
 	start := time.Now()
 	answer, err := suggester(m, settings).Suggest(ctx, request)
@@ -73,6 +78,9 @@ func (a *app) request(ctx context.Context, o requestOptions) error {
 		a.showTiming(answer.Timing, time.Since(start))
 	}
 	switch {
+	case o.run.wanted():
+		closeModel() // the command may run for hours
+		return a.runSuggestion(ctx, answer.Suggestions, o.run, settings)
 	case o.json:
 		return printJSON(a.Out, answer.Suggestions...)
 	case o.quiet:

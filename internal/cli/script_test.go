@@ -15,10 +15,12 @@ import (
 	"saysh/internal/testmodel"
 	"saysh/model"
 	"saysh/model/resident"
+	"saysh/safety/sandbox"
 )
 
 // The test binary is also saysh. Its model is scripted when $REPLY is set.
 func TestMain(m *testing.M) {
+	sandbox.Init()
 	testscript.Main(m, map[string]func(){"saysh": func() {
 		a := newApp()
 		if script, ok := os.LookupEnv("REPLY"); ok {
@@ -69,13 +71,16 @@ func TestScripts(t *testing.T) {
 			return os.Mkdir(home, 0o700)
 		},
 		Condition: func(name string) (bool, error) {
+			if tier, ok := strings.CutPrefix(name, "tier:"); ok {
+				return tierWorks(tier)
+			}
 			if name != "tiny" {
 				return false, fmt.Errorf("unknown condition %q", name)
 			}
 			_, err := testmodel.Tiny.Find()
 			return err == nil, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "use-tiny": useTiny, "refusing-hub": refusingHub},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "use-tiny": useTiny, "tmux": tmux, "refusing-hub": refusingHub},
 	})
 }
 

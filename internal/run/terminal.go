@@ -53,7 +53,7 @@ func (t Terminal) Ask(ctx context.Context, p Proposal) (Answer, error) {
 			return Answer{}, unlessEOF(err)
 		}
 		switch reply = strings.ToLower(reply); {
-		case reply == "y", reply == "yes", reply == "" && enterIsYes(p):
+		case reply == "y", reply == "yes", reply == "" && p.Risk == safety.Low:
 			return Answer{Choice: Yes}, nil
 		case reply == "p", reply == "preview":
 			if p.previewErr == nil {
@@ -71,16 +71,12 @@ func (t Terminal) Ask(ctx context.Context, p Proposal) (Answer, error) {
 	}
 }
 
-func enterIsYes(p Proposal) bool {
-	return p.Risk == safety.Low && !p.ReadsSecret && len(p.Doubts) == 0
-}
-
 func question(p Proposal) string {
 	verb, keys := "Run", "y/N"
 	if p.request.Mode == Preview {
 		verb = "Preview"
 	}
-	if enterIsYes(p) {
+	if p.Risk == safety.Low {
 		keys = "Y/n"
 	}
 	if keys += ", e edits"; p.CanPreview {

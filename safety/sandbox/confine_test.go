@@ -7,16 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"saysh/internal/sandboxtest"
 	"saysh/safety/sandbox"
-	"saysh/safety/sandbox/internal/sandboxtest"
 )
-
-func needTier(t *testing.T, tier sandbox.Tier) {
-	t.Helper()
-	if sandbox.BestTier(tier) != tier {
-		t.Skipf("needs the %s tier", tier)
-	}
-}
 
 func runConfined(t *testing.T, c sandbox.Confinement, dir, command string) (string, error) {
 	t.Helper()
@@ -34,7 +27,7 @@ func TestConfinement(t *testing.T) {
 	sandboxtest.AlsoAsOrdinaryUser(t)
 	for _, tier := range []sandbox.Tier{sandbox.Masks, sandbox.Landlock} {
 		t.Run(tier.String(), func(t *testing.T) {
-			needTier(t, tier)
+			sandboxtest.NeedTier(t, tier)
 			for command, works := range map[string]bool{
 				`cat a/vault/key`:       false,
 				`ls a/vault/inner`:      false,
@@ -72,7 +65,7 @@ func TestConfinement(t *testing.T) {
 }
 
 func TestMasksLeaveTheParentUsable(t *testing.T) {
-	needTier(t, sandbox.Masks)
+	sandboxtest.NeedTier(t, sandbox.Masks)
 	dir := sandboxtest.Tree(t, map[string]string{"a/vault/key": "", "a/open": ""})
 	c := sandbox.Confinement{Tier: sandbox.Masks, Blocked: []string{filepath.Join(dir, "a/vault")}}
 	if output, err := runConfined(t, c, dir, `touch a/new && ln a/new linked && ls a && df >/dev/null`); err != nil || output != "new\nopen\nvault\n" {

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"saysh/internal/sandboxtest"
 	"saysh/safety/sandbox"
-	"saysh/safety/sandbox/internal/sandboxtest"
 )
 
 func runJailed(t testing.TB, jail sandbox.Jail, command string) sandbox.Result {

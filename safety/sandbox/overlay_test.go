@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"saysh/internal/sandboxtest"
 	"saysh/safety/sandbox"
-	"saysh/safety/sandbox/internal/sandboxtest"
 )
 
 func TestOverlayIsolates(t *testing.T) {
 	sandboxtest.AlsoAsOrdinaryUser(t)
-	needTier(t, sandbox.Masks)
+	sandboxtest.NeedTier(t, sandbox.Masks)
 	const name = "odd, name: \xff"
 	for command, works := range map[string]bool{
 		`rm file && touch new`:                 true,

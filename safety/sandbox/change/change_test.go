@@ -15,8 +15,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"saysh/internal/sandboxtest"
 	"saysh/safety/sandbox"
-	"saysh/safety/sandbox/internal/sandboxtest"
 )
 
 func TestMain(m *testing.M) {

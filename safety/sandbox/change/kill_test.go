@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"testing"
 
+	"saysh/internal/sandboxtest"
 	"saysh/safety/sandbox"
-	"saysh/safety/sandbox/internal/sandboxtest"
 )
 
 const victimArg = "die-at-step"

@@ -1,4 +1,4 @@
-// Package sandboxtest holds what the sandbox's tests share.
+// Package sandboxtest holds what the tests of the sandbox and its users share.
 package sandboxtest
 
 import (
@@ -52,4 +52,12 @@ func AlsoAsOrdinaryUser(t *testing.T) {
 			t.Skipf("%s", output)
 		}
 	})
+}
+
+// NeedTier skips the test where a tier does not work.
+func NeedTier(t *testing.T, tier sandbox.Tier) {
+	t.Helper()
+	if sandbox.BestTier(tier) != tier {
+		t.Skipf("needs the %s tier", tier)
+	}
 }
