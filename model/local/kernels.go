@@ -22,9 +22,9 @@ func Kernels(setting string) kernel.ISA {
 func DraftBudget(isa kernel.ISA) draft.Budget {
 	switch isa {
 	case kernel.AVX512:
-		return draft.Budget{Nodes: 11, MinChance: 0.07}
+		return draft.Budget{Nodes: 14, MinChance: 0.25}
 	case kernel.AVX2, kernel.AVXVNNI:
-		return draft.Budget{Nodes: 7, MinChance: 0.15}
+		return draft.Budget{Nodes: 14, MinChance: 0.45}
 	}
-	return draft.Budget{Nodes: 3, MinChance: 0.6}
+	return draft.Budget{Nodes: 3, MinChance: 0.9}
 }

@@ -1,11 +1,19 @@
 // Package draft guesses how an answer goes on, so that one pass of the model
 // can verify several tokens. A wrong guess costs time and changes nothing.
+//
+// Package predict guesses in pieces of text, from a table that the learn
+// command makes. This package turns its guesses into a tree of any model's
+// tokens, and the replay command measures how many passes that saves.
 package draft
 
 import (
-	"slices"
-	"strings"
+	_ "embed"
+
+	"saysh/model/local/draft/predict"
 )
+
+//go:embed table.bin
+var table string
 
 // A Vocabulary is a model's tokenizer.
 type Vocabulary interface {
@@ -14,21 +22,26 @@ type Vocabulary interface {
 }
 
 // A Drafter drafts in the tokens of one model. It is not safe for concurrent use.
-type Drafter struct{ vocabulary Vocabulary }
+type Drafter struct {
+	speller   speller
+	predictor *predict.Predictor
+}
 
 // New returns a Drafter for a model's vocabulary.
-func New(vocabulary Vocabulary) *Drafter { return &Drafter{vocabulary} }
+func New(vocabulary Vocabulary) *Drafter {
+	return &Drafter{speller{vocabulary, map[string][]int32{}}, predict.New(predict.Table(table))}
+}
 
 // A Guesser drafts answers to one request.
 type Guesser struct {
-	vocabulary Vocabulary
-	sources    []string
+	drafter *Drafter
+	start   predict.State
 }
 
 // For returns the Guesser for a request. The answer is expected to resemble
 // any similar commands: an earlier turn's, or one that it is an alternative to.
 func (d *Drafter) For(request string, similar ...string) *Guesser {
-	return &Guesser{d.vocabulary, append(slices.Clone(similar), request)}
+	return &Guesser{d, predict.Start(request, similar...)}
 }
 
 // A Budget bounds a tree of drafts.
@@ -49,16 +62,11 @@ const Root = -1
 // Tree returns the likeliest continuations of an answer, parents before their
 // children. Siblings differ, and the same arguments always give the same tree.
 func (g *Guesser) Tree(answer string, budget Budget) []Node {
-	ending := answer[max(0, len(answer)-4):]
-	for _, source := range g.sources {
-		if _, rest, found := strings.Cut(source, ending); found && ending != "" {
-			tokens, _ := g.vocabulary.Tokenize(rest)
-			var chain []Node
-			for i, token := range tokens[:min(len(tokens), budget.Nodes, 3)] {
-				chain = append(chain, Node{token, i - 1})
-			}
-			return chain
-		}
+	if budget.Nodes <= 0 {
+		return nil
 	}
-	return nil
+	t := tree{Drafter: g.drafter, budget: budget}
+	t.plant(g.start, answer)
+	t.grow()
+	return t.likeliest()
 }
