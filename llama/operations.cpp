@@ -13,7 +13,7 @@ struct go_operations : ggml::cpu::extra_buffer_type, ggml::cpu::tensor_traits {
     bool work_size(int, const ggml_tensor *, size_t &) override { return false; }
 
     ggml::cpu::tensor_traits *get_tensor_traits(const ggml_tensor *op) override {
-        return op->op == GGML_OP_MUL_MAT ? this : nullptr;
+        return op->op == GGML_OP_MUL_MAT || op->op == GGML_OP_FLASH_ATTN_EXT ? this : nullptr;
     }
 
     bool compute_forward(ggml_compute_params *params, ggml_tensor *op) override {

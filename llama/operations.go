@@ -39,51 +39,61 @@ func UseKernels(isa kernel.ISA) error {
 //export sayshCompute
 func sayshCompute(op *C.struct_ggml_tensor, thread, threads C.int) C.bool {
 	pool := multipliers.Load()
-	weights, activations := op.src[0], op.src[1]
-	matrix, ok := quantisedMatrix(weights)
-	if pool == nil || !ok || !isFloatMatrix(activations) || !isFloatMatrix(op) {
+	if pool == nil {
 		return false
 	}
-	from, to := share(matrix.Rows, kernel.RowGranule, int(thread), int(threads))
-	multiplier := pool.Get().(*kernel.Multiplier)
-	multiplier.Multiply(matrix, floats(activations), int(activations.ne[1]), floats(op), from, to)
-	pool.Put(multiplier)
+	w := worker{pool.Get().(*kernel.Multiplier), int(thread), int(threads)}
+	defer pool.Put(w.Multiplier)
+	if op.op == C.GGML_OP_FLASH_ATTN_EXT {
+		return C.bool(w.attend(op))
+	}
+	return C.bool(w.multiply(op))
+}
+
+// A worker is one of ggml's threads.
+type worker struct {
+	*kernel.Multiplier
+	thread, threads int
+}
+
+// share returns the worker's part of n things, in whole granules.
+func (w worker) share(n, granule int) (from, to int) {
+	granules := (n + granule - 1) / granule
+	edge := func(thread int) int { return min(n, granules*thread/w.threads*granule) }
+	return edge(w.thread), edge(w.thread + 1)
+}
+
+func (w worker) multiply(op *tensor) bool {
+	weights, activations := op.src[0], op.src[1]
+	matrix, ok := quantisedMatrix(weights)
+	if !ok || !isFloatMatrix(activations) || !isFloatMatrix(op) {
+		return false
+	}
+	from, to := w.share(matrix.Rows, kernel.RowGranule)
+	w.Multiply(matrix, elements[float32](activations), int(activations.ne[1]), elements[float32](op), from, to)
 	return true
 }
 
-// share returns one thread's part of n things, in whole granules.
-func share(n, granule, thread, threads int) (from, to int) {
-	granules := (n + granule - 1) / granule
-	edge := func(thread int) int { return min(n, granules*thread/threads*granule) }
-	return edge(thread), edge(thread + 1)
-}
-
-func quantisedMatrix(t *C.struct_ggml_tensor) (kernel.Matrix, bool) {
-	m := kernel.Matrix{Cols: int(t.ne[0]), Rows: int(t.ne[1])}
-	switch t._type {
-	case C.GGML_TYPE_Q4_K:
-		m.Type = kernel.Q4_K
-	case C.GGML_TYPE_Q6_K:
-		m.Type = kernel.Q6_K
-	case C.GGML_TYPE_Q8_0:
-		m.Type = kernel.Q8_0
-	default:
-		return m, false
+func (w worker) attend(op *tensor) bool {
+	queries, keys, values, masks, sinks := op.src[0], op.src[1], op.src[2], op.src[3], op.src[4]
+	parameters := (*struct{ scale, positionBias, softCap float32 })(unsafe.Pointer(&op.op_params))
+	size, tokens, heads := int(queries.ne[0]), int(queries.ne[1]), int(queries.ne[2])
+	if size%kernel.HeadGranule != 0 || values.ne[0] != queries.ne[0] || parameters.positionBias != 0 || parameters.softCap != 0 ||
+		sinks != nil || masks == nil || masks.ne[2] != 1 || masks.ne[0] != keys.ne[1] ||
+		!isHeadsByToken(queries, C.GGML_TYPE_F32) || !isHeadsByToken(keys, C.GGML_TYPE_F16) || !isHeadsByToken(values, C.GGML_TYPE_F16) {
+		return false
 	}
-	rowBytes := m.Type.RowBytes(m.Cols)
-	m.Data = unsafe.Slice((*byte)(t.data), m.Rows*rowBytes)
-	return m, isMatrix(t, rowBytes)
+	layer := kernel.Attention{
+		Heads: heads, KVHeads: int(keys.ne[2]), HeadSize: size, Scale: parameters.scale,
+		Keys: halvesAsBytes(keys), Values: halvesAsBytes(values),
+	}
+	cells := int(masks.ne[0])
+	from, to := w.share(tokens*heads, 1)
+	for token := from / heads; token*heads < to; token++ {
+		first := token * heads
+		w.Attend(layer, elements[float32](queries)[first*size:], elements[uint16](masks)[token*cells:][:cells],
+			elements[float32](op)[first*size:], max(from-first, 0), min(to-first, heads))
+	}
+	return true
 }
 
-func isFloatMatrix(t *C.struct_ggml_tensor) bool {
-	return t._type == C.GGML_TYPE_F32 && t.nb[0] == 4 && isMatrix(t, 4*int(t.ne[0]))
-}
-
-// isMatrix reports whether t has two dimensions and no gaps between its rows.
-func isMatrix(t *C.struct_ggml_tensor, rowBytes int) bool {
-	return t.ne[2] == 1 && t.ne[3] == 1 && int(t.nb[1]) == rowBytes
-}
-
-func floats(t *C.struct_ggml_tensor) []float32 {
-	return unsafe.Slice((*float32)(t.data), t.ne[0]*t.ne[1])
-}

@@ -32,6 +32,9 @@
 // Every result comes from the same operations in the same order, whatever the
 // batch, the token's place in it and the range of rows. Speculative decoding
 // relies on that to leave answers unchanged.
+//
+// Once products are this cheap, ggml's attention costs as much for each token,
+// so [Multiplier.Attend] does that too.
 package kernel
 
 //go:generate go run -C gen .

@@ -10,3 +10,7 @@ const batchTokens = 1
 var variants [][]variant
 
 func prefetch([]byte) {}
+
+func scoreKeys(*float32, int, *byte, *int, int, *float32)      {}
+func exponentiate(*float32, int, *float32, *float32)           {}
+func mixValues(*float32, *float32, *byte, *int, int, *float32) {}

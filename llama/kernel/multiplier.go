@@ -30,6 +30,8 @@ type Multiplier struct {
 	records []byte    // a batch's activations, quantised
 	rows    []byte    // copies of rows that do not form a tile where they lie
 	results []float32 // the results for those copies
+	offsets []int     // of the cells that a token attends to
+	weights []float32 // and the attention that each gets
 }
 
 // NewMultiplier returns a Multiplier that uses isa, or an error if this CPU

@@ -6,6 +6,15 @@ package kernel
 func prefetch(data []byte)
 
 //go:noescape
+func scoreKeys(query *float32, chunks int, keys *byte, offsets *int, quads int, scores *float32)
+
+//go:noescape
+func exponentiate(scores *float32, vectors int, scale *float32, total *float32)
+
+//go:noescape
+func mixValues(weights *float32, total *float32, values *byte, offsets *int, cells int, out *float32)
+
+//go:noescape
 func quantizeQ4_KAVX2(x *float32, chunks int, records *byte, stride int)
 
 //go:noescape

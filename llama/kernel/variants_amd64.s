@@ -16,6 +16,342 @@ line:
 	JB         line
 	RET
 
+// func scoreKeys(query *float32, chunks int, keys *byte, offsets *int, quads int, scores *float32)
+TEXT ·scoreKeys(SB), $0-48
+	MOVQ keys+16(FP), AX
+	MOVQ offsets+24(FP), CX
+	MOVQ scores+40(FP), DX
+	MOVQ quads+32(FP), BX
+
+quad:
+	MOVQ   (CX), SI
+	VXORPS Y0, Y0, Y0
+	ADDQ   AX, SI
+	MOVQ   8(CX), DI
+	VXORPS Y1, Y1, Y1
+	ADDQ   AX, DI
+	MOVQ   16(CX), R8
+	VXORPS Y2, Y2, Y2
+	ADDQ   AX, R8
+	MOVQ   24(CX), R9
+	VXORPS Y3, Y3, Y3
+	ADDQ   AX, R9
+	MOVQ   query+0(FP), R10
+	MOVQ   chunks+8(FP), R11
+
+chunk:
+	VMOVUPS     (R10), Y4
+	VCVTPH2PS   (SI), Y5
+	VFMADD231PS Y4, Y5, Y0
+	VCVTPH2PS   (DI), Y5
+	VFMADD231PS Y4, Y5, Y1
+	VCVTPH2PS   (R8), Y5
+	VFMADD231PS Y4, Y5, Y2
+	VCVTPH2PS   (R9), Y5
+	VFMADD231PS Y4, Y5, Y3
+	VMOVUPS     32(R10), Y4
+	VCVTPH2PS   16(SI), Y5
+	VFMADD231PS Y4, Y5, Y0
+	VCVTPH2PS   16(DI), Y5
+	VFMADD231PS Y4, Y5, Y1
+	VCVTPH2PS   16(R8), Y5
+	VFMADD231PS Y4, Y5, Y2
+	VCVTPH2PS   16(R9), Y5
+	VFMADD231PS Y4, Y5, Y3
+	VMOVUPS     64(R10), Y4
+	VCVTPH2PS   32(SI), Y5
+	VFMADD231PS Y4, Y5, Y0
+	VCVTPH2PS   32(DI), Y5
+	VFMADD231PS Y4, Y5, Y1
+	VCVTPH2PS   32(R8), Y5
+	VFMADD231PS Y4, Y5, Y2
+	VCVTPH2PS   32(R9), Y5
+	VFMADD231PS Y4, Y5, Y3
+	VMOVUPS     96(R10), Y4
+	VCVTPH2PS   48(SI), Y5
+	VFMADD231PS Y4, Y5, Y0
+	VCVTPH2PS   48(DI), Y5
+	VFMADD231PS Y4, Y5, Y1
+	VCVTPH2PS   48(R8), Y5
+	VFMADD231PS Y4, Y5, Y2
+	VCVTPH2PS   48(R9), Y5
+	VFMADD231PS Y4, Y5, Y3
+	VMOVUPS     128(R10), Y4
+	VCVTPH2PS   64(SI), Y5
+	VFMADD231PS Y4, Y5, Y0
+	VCVTPH2PS   64(DI), Y5
+	VFMADD231PS Y4, Y5, Y1
+	VCVTPH2PS   64(R8), Y5
+	VFMADD231PS Y4, Y5, Y2
+	VCVTPH2PS   64(R9), Y5
+	VFMADD231PS Y4, Y5, Y3
+	VMOVUPS     160(R10), Y4
+	VCVTPH2PS   80(SI), Y5
+	VFMADD231PS Y4, Y5, Y0
+	VCVTPH2PS   80(DI), Y5
+	VFMADD231PS Y4, Y5, Y1
+	VCVTPH2PS   80(R8), Y5
+	VFMADD231PS Y4, Y5, Y2
+	VCVTPH2PS   80(R9), Y5
+	VFMADD231PS Y4, Y5, Y3
+	VMOVUPS     192(R10), Y4
+	VCVTPH2PS   96(SI), Y5
+	VFMADD231PS Y4, Y5, Y0
+	VCVTPH2PS   96(DI), Y5
+	VFMADD231PS Y4, Y5, Y1
+	VCVTPH2PS   96(R8), Y5
+	VFMADD231PS Y4, Y5, Y2
+	VCVTPH2PS   96(R9), Y5
+	VFMADD231PS Y4, Y5, Y3
+	VMOVUPS     224(R10), Y4
+	VCVTPH2PS   112(SI), Y5
+	VFMADD231PS Y4, Y5, Y0
+	VCVTPH2PS   112(DI), Y5
+	VFMADD231PS Y4, Y5, Y1
+	VCVTPH2PS   112(R8), Y5
+	VFMADD231PS Y4, Y5, Y2
+	VCVTPH2PS   112(R9), Y5
+	VFMADD231PS Y4, Y5, Y3
+	ADDQ        $+256, R10
+	ADDQ        $+128, SI
+	ADDQ        $+128, DI
+	ADDQ        $+128, R8
+	ADDQ        $+128, R9
+	DECQ        R11
+	JNZ         chunk
+	VHADDPS     Y3, Y2, Y2
+	VHADDPS     Y1, Y0, Y0
+	VHADDPS     Y2, Y0, Y0
+	VPERMQ      $0x4e, Y0, Y1
+	VADDPS      Y1, Y0, Y0
+	VMOVUPS     X0, (DX)
+	ADDQ        $+32, CX
+	ADDQ        $+16, DX
+	DECQ        BX
+	JNZ         quad
+	VZEROUPPER
+	RET
+
+// func exponentiate(scores *float32, vectors int, scale *float32, total *float32)
+TEXT ·exponentiate(SB), $0-32
+	VMOVUPS lanes_ff7fffff<>+0(SB), Y0
+	VXORPS  Y1, Y1, Y1
+	MOVQ    scores+0(FP), AX
+	MOVQ    vectors+8(FP), CX
+
+largest:
+	VMAXPS       (AX), Y0, Y0
+	ADDQ         $+32, AX
+	DECQ         CX
+	JNZ          largest
+	VPERMQ       $0x4e, Y0, Y2
+	VMAXPS       Y2, Y0, Y0
+	VPSHUFD      $0x4e, Y0, Y2
+	VMAXPS       Y2, Y0, Y0
+	VPSHUFD      $0xb1, Y0, Y2
+	VMAXPS       Y2, Y0, Y0
+	MOVQ         scale+16(FP), AX
+	VPBROADCASTD (AX), Y2
+	VMULPS       lanes_3fb8aa3b<>+0(SB), Y2, Y2
+	MOVQ         scores+0(FP), AX
+	MOVQ         vectors+8(FP), CX
+
+power:
+	VMOVUPS     (AX), Y3
+	VSUBPS      Y0, Y3, Y3
+	VMULPS      Y2, Y3, Y3
+	VMAXPS      lanes_c2a00000<>+0(SB), Y3, Y3
+	VCVTPS2DQ   Y3, Y4
+	VCVTDQ2PS   Y4, Y5
+	VSUBPS      Y5, Y3, Y3
+	VMOVUPS     lanes_39218489<>+0(SB), Y5
+	VFMADD213PS lanes_3aaec3ff<>+0(SB), Y3, Y5
+	VFMADD213PS lanes_3c1d955b<>+0(SB), Y3, Y5
+	VFMADD213PS lanes_3d635847<>+0(SB), Y3, Y5
+	VFMADD213PS lanes_3e75fdf0<>+0(SB), Y3, Y5
+	VFMADD213PS lanes_3f317218<>+0(SB), Y3, Y5
+	VFMADD213PS lanes_3f800000<>+0(SB), Y3, Y5
+	VPSLLD      $0x17, Y4, Y3
+	VPADDD      Y3, Y5, Y3
+	VMOVUPS     Y3, (AX)
+	VADDPS      Y3, Y1, Y1
+	ADDQ        $+32, AX
+	DECQ        CX
+	JNZ         power
+	VPERMQ      $0x4e, Y1, Y0
+	VADDPS      Y0, Y1, Y1
+	VPSHUFD     $0x4e, Y1, Y0
+	VADDPS      Y0, Y1, Y1
+	VPSHUFD     $0xb1, Y1, Y0
+	VADDPS      Y0, Y1, Y1
+	MOVQ        total+24(FP), AX
+	VMOVSS      X1, (AX)
+	VZEROUPPER
+	RET
+
+DATA lanes_ff7fffff<>+0(SB)/8, $0xff7fffffff7fffff
+DATA lanes_ff7fffff<>+8(SB)/8, $0xff7fffffff7fffff
+DATA lanes_ff7fffff<>+16(SB)/8, $0xff7fffffff7fffff
+DATA lanes_ff7fffff<>+24(SB)/8, $0xff7fffffff7fffff
+DATA lanes_ff7fffff<>+32(SB)/8, $0xff7fffffff7fffff
+DATA lanes_ff7fffff<>+40(SB)/8, $0xff7fffffff7fffff
+DATA lanes_ff7fffff<>+48(SB)/8, $0xff7fffffff7fffff
+DATA lanes_ff7fffff<>+56(SB)/8, $0xff7fffffff7fffff
+GLOBL lanes_ff7fffff<>(SB), RODATA|NOPTR, $64
+
+DATA lanes_3fb8aa3b<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA lanes_3fb8aa3b<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA lanes_3fb8aa3b<>+16(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA lanes_3fb8aa3b<>+24(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA lanes_3fb8aa3b<>+32(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA lanes_3fb8aa3b<>+40(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA lanes_3fb8aa3b<>+48(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA lanes_3fb8aa3b<>+56(SB)/8, $0x3fb8aa3b3fb8aa3b
+GLOBL lanes_3fb8aa3b<>(SB), RODATA|NOPTR, $64
+
+DATA lanes_c2a00000<>+0(SB)/8, $0xc2a00000c2a00000
+DATA lanes_c2a00000<>+8(SB)/8, $0xc2a00000c2a00000
+DATA lanes_c2a00000<>+16(SB)/8, $0xc2a00000c2a00000
+DATA lanes_c2a00000<>+24(SB)/8, $0xc2a00000c2a00000
+DATA lanes_c2a00000<>+32(SB)/8, $0xc2a00000c2a00000
+DATA lanes_c2a00000<>+40(SB)/8, $0xc2a00000c2a00000
+DATA lanes_c2a00000<>+48(SB)/8, $0xc2a00000c2a00000
+DATA lanes_c2a00000<>+56(SB)/8, $0xc2a00000c2a00000
+GLOBL lanes_c2a00000<>(SB), RODATA|NOPTR, $64
+
+DATA lanes_39218489<>+0(SB)/8, $0x3921848939218489
+DATA lanes_39218489<>+8(SB)/8, $0x3921848939218489
+DATA lanes_39218489<>+16(SB)/8, $0x3921848939218489
+DATA lanes_39218489<>+24(SB)/8, $0x3921848939218489
+DATA lanes_39218489<>+32(SB)/8, $0x3921848939218489
+DATA lanes_39218489<>+40(SB)/8, $0x3921848939218489
+DATA lanes_39218489<>+48(SB)/8, $0x3921848939218489
+DATA lanes_39218489<>+56(SB)/8, $0x3921848939218489
+GLOBL lanes_39218489<>(SB), RODATA|NOPTR, $64
+
+DATA lanes_3aaec3ff<>+0(SB)/8, $0x3aaec3ff3aaec3ff
+DATA lanes_3aaec3ff<>+8(SB)/8, $0x3aaec3ff3aaec3ff
+DATA lanes_3aaec3ff<>+16(SB)/8, $0x3aaec3ff3aaec3ff
+DATA lanes_3aaec3ff<>+24(SB)/8, $0x3aaec3ff3aaec3ff
+DATA lanes_3aaec3ff<>+32(SB)/8, $0x3aaec3ff3aaec3ff
+DATA lanes_3aaec3ff<>+40(SB)/8, $0x3aaec3ff3aaec3ff
+DATA lanes_3aaec3ff<>+48(SB)/8, $0x3aaec3ff3aaec3ff
+DATA lanes_3aaec3ff<>+56(SB)/8, $0x3aaec3ff3aaec3ff
+GLOBL lanes_3aaec3ff<>(SB), RODATA|NOPTR, $64
+
+DATA lanes_3c1d955b<>+0(SB)/8, $0x3c1d955b3c1d955b
+DATA lanes_3c1d955b<>+8(SB)/8, $0x3c1d955b3c1d955b
+DATA lanes_3c1d955b<>+16(SB)/8, $0x3c1d955b3c1d955b
+DATA lanes_3c1d955b<>+24(SB)/8, $0x3c1d955b3c1d955b
+DATA lanes_3c1d955b<>+32(SB)/8, $0x3c1d955b3c1d955b
+DATA lanes_3c1d955b<>+40(SB)/8, $0x3c1d955b3c1d955b
+DATA lanes_3c1d955b<>+48(SB)/8, $0x3c1d955b3c1d955b
+DATA lanes_3c1d955b<>+56(SB)/8, $0x3c1d955b3c1d955b
+GLOBL lanes_3c1d955b<>(SB), RODATA|NOPTR, $64
+
+DATA lanes_3d635847<>+0(SB)/8, $0x3d6358473d635847
+DATA lanes_3d635847<>+8(SB)/8, $0x3d6358473d635847
+DATA lanes_3d635847<>+16(SB)/8, $0x3d6358473d635847
+DATA lanes_3d635847<>+24(SB)/8, $0x3d6358473d635847
+DATA lanes_3d635847<>+32(SB)/8, $0x3d6358473d635847
+DATA lanes_3d635847<>+40(SB)/8, $0x3d6358473d635847
+DATA lanes_3d635847<>+48(SB)/8, $0x3d6358473d635847
+DATA lanes_3d635847<>+56(SB)/8, $0x3d6358473d635847
+GLOBL lanes_3d635847<>(SB), RODATA|NOPTR, $64
+
+DATA lanes_3e75fdf0<>+0(SB)/8, $0x3e75fdf03e75fdf0
+DATA lanes_3e75fdf0<>+8(SB)/8, $0x3e75fdf03e75fdf0
+DATA lanes_3e75fdf0<>+16(SB)/8, $0x3e75fdf03e75fdf0
+DATA lanes_3e75fdf0<>+24(SB)/8, $0x3e75fdf03e75fdf0
+DATA lanes_3e75fdf0<>+32(SB)/8, $0x3e75fdf03e75fdf0
+DATA lanes_3e75fdf0<>+40(SB)/8, $0x3e75fdf03e75fdf0
+DATA lanes_3e75fdf0<>+48(SB)/8, $0x3e75fdf03e75fdf0
+DATA lanes_3e75fdf0<>+56(SB)/8, $0x3e75fdf03e75fdf0
+GLOBL lanes_3e75fdf0<>(SB), RODATA|NOPTR, $64
+
+DATA lanes_3f317218<>+0(SB)/8, $0x3f3172183f317218
+DATA lanes_3f317218<>+8(SB)/8, $0x3f3172183f317218
+DATA lanes_3f317218<>+16(SB)/8, $0x3f3172183f317218
+DATA lanes_3f317218<>+24(SB)/8, $0x3f3172183f317218
+DATA lanes_3f317218<>+32(SB)/8, $0x3f3172183f317218
+DATA lanes_3f317218<>+40(SB)/8, $0x3f3172183f317218
+DATA lanes_3f317218<>+48(SB)/8, $0x3f3172183f317218
+DATA lanes_3f317218<>+56(SB)/8, $0x3f3172183f317218
+GLOBL lanes_3f317218<>(SB), RODATA|NOPTR, $64
+
+DATA lanes_3f800000<>+0(SB)/8, $0x3f8000003f800000
+DATA lanes_3f800000<>+8(SB)/8, $0x3f8000003f800000
+DATA lanes_3f800000<>+16(SB)/8, $0x3f8000003f800000
+DATA lanes_3f800000<>+24(SB)/8, $0x3f8000003f800000
+DATA lanes_3f800000<>+32(SB)/8, $0x3f8000003f800000
+DATA lanes_3f800000<>+40(SB)/8, $0x3f8000003f800000
+DATA lanes_3f800000<>+48(SB)/8, $0x3f8000003f800000
+DATA lanes_3f800000<>+56(SB)/8, $0x3f8000003f800000
+GLOBL lanes_3f800000<>(SB), RODATA|NOPTR, $64
+
+// func mixValues(weights *float32, total *float32, values *byte, offsets *int, cells int, out *float32)
+TEXT ·mixValues(SB), $0-48
+	MOVQ   weights+0(FP), AX
+	MOVQ   values+16(FP), CX
+	MOVQ   offsets+24(FP), DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   cells+32(FP), BX
+
+cell:
+	VPBROADCASTD (AX), Y8
+	MOVQ         (DX), SI
+	ADDQ         CX, SI
+	VCVTPH2PS    (SI), Y9
+	VFMADD231PS  Y8, Y9, Y0
+	VCVTPH2PS    16(SI), Y9
+	VFMADD231PS  Y8, Y9, Y1
+	VCVTPH2PS    32(SI), Y9
+	VFMADD231PS  Y8, Y9, Y2
+	VCVTPH2PS    48(SI), Y9
+	VFMADD231PS  Y8, Y9, Y3
+	VCVTPH2PS    64(SI), Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VCVTPH2PS    80(SI), Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VCVTPH2PS    96(SI), Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VCVTPH2PS    112(SI), Y9
+	VFMADD231PS  Y8, Y9, Y7
+	ADDQ         $+4, AX
+	ADDQ         $+8, DX
+	DECQ         BX
+	JNZ          cell
+	MOVQ         total+8(FP), AX
+	VPBROADCASTD (AX), Y8
+	VMOVUPS      lanes_3f800000<>+0(SB), Y9
+	VDIVPS       Y8, Y9, Y8
+	MOVQ         out+40(FP), AX
+	VMULPS       Y8, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMULPS       Y8, Y1, Y0
+	VMOVUPS      Y0, 32(AX)
+	VMULPS       Y8, Y2, Y0
+	VMOVUPS      Y0, 64(AX)
+	VMULPS       Y8, Y3, Y0
+	VMOVUPS      Y0, 96(AX)
+	VMULPS       Y8, Y4, Y0
+	VMOVUPS      Y0, 128(AX)
+	VMULPS       Y8, Y5, Y0
+	VMOVUPS      Y0, 160(AX)
+	VMULPS       Y8, Y6, Y0
+	VMOVUPS      Y0, 192(AX)
+	VMULPS       Y8, Y7, Y0
+	VMOVUPS      Y0, 224(AX)
+	VZEROUPPER
+	RET
+
 // func quantizeQ4_KAVX2(x *float32, chunks int, records *byte, stride int)
 TEXT ·quantizeQ4_KAVX2(SB), $0-32
 	MOVQ x+0(FP), AX
@@ -160,16 +496,6 @@ DATA lanes_42fe0000<>+40(SB)/8, $0x42fe000042fe0000
 DATA lanes_42fe0000<>+48(SB)/8, $0x42fe000042fe0000
 DATA lanes_42fe0000<>+56(SB)/8, $0x42fe000042fe0000
 GLOBL lanes_42fe0000<>(SB), RODATA|NOPTR, $64
-
-DATA lanes_3f800000<>+0(SB)/8, $0x3f8000003f800000
-DATA lanes_3f800000<>+8(SB)/8, $0x3f8000003f800000
-DATA lanes_3f800000<>+16(SB)/8, $0x3f8000003f800000
-DATA lanes_3f800000<>+24(SB)/8, $0x3f8000003f800000
-DATA lanes_3f800000<>+32(SB)/8, $0x3f8000003f800000
-DATA lanes_3f800000<>+40(SB)/8, $0x3f8000003f800000
-DATA lanes_3f800000<>+48(SB)/8, $0x3f8000003f800000
-DATA lanes_3f800000<>+56(SB)/8, $0x3f8000003f800000
-GLOBL lanes_3f800000<>(SB), RODATA|NOPTR, $64
 
 DATA lanes_00000000_00000004_00000001_00000005_00000002_00000006_00000003_00000007<>+0(SB)/8, $0x0000000400000000
 DATA lanes_00000000_00000004_00000001_00000005_00000002_00000006_00000003_00000007<>+8(SB)/8, $0x0000000500000001

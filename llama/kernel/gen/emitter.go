@@ -134,6 +134,19 @@ func (e emitter) half(x vector, word int) vector {
 	return e.apply(e.VCVTPH2PS, packed.AsX())
 }
 
+// swapHalves exchanges the two halves of a 256-bit vector.
+func (e emitter) swapHalves(x vector) vector { return e.apply(e.VPERMQ, imm8(0b01_00_11_10), x) }
+
+// reduce combines the lanes of each half of x and, if asked, the two halves.
+func (e emitter) reduce(in instruction, x vector, halves bool) vector {
+	if halves {
+		emit(in, e.swapHalves(x), x, x)
+	}
+	emit(in, e.apply(e.VPSHUFD, imm8(0b01_00_11_10), x), x, x)
+	emit(in, e.apply(e.VPSHUFD, imm8(0b10_11_00_01), x), x, x)
+	return x
+}
+
 // argument loads a parameter into a new register.
 func (e emitter) argument(name string) reg.GPVirtual {
 	r := e.GP64()

@@ -29,6 +29,7 @@ func generate(dir string) error {
 	ctx := build.NewContext()
 	constants := map[string]memory{}
 	emitter{Context: ctx}.prefetcher()
+	emitter{ctx, instructionSets[0], constants}.attention()
 	var table bytes.Buffer
 	for _, set := range instructionSets {
 		fmt.Fprintf(&table, "%s: {\n", set.name)

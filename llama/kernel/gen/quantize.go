@@ -89,16 +89,6 @@ func (q quantizer) largest(x register, n int) vector {
 	return q.reduce(q.VPMAXSD, of(0, n), true)
 }
 
-// reduce combines the lanes of each half of x and, if asked, the two halves.
-func (q quantizer) reduce(in instruction, x vector, halves bool) vector {
-	if halves {
-		emit(in, q.apply(q.VPERMQ, imm8(0b01_00_11_10), x), x, x)
-	}
-	emit(in, q.apply(q.VPSHUFD, imm8(0b01_00_11_10), x), x, x)
-	emit(in, q.apply(q.VPSHUFD, imm8(0b10_11_00_01), x), x, x)
-	return x
-}
-
 func (q quantizer) multiplier(largest vector) vector {
 	return q.apply(q.VDIVPS, largest, q.load(q.float(127)))
 }
