@@ -60,18 +60,18 @@ func newJudge(env Env) *judge {
 }
 
 func (j *judge) line(command string) Assessment {
-	file, err := parse(command)
+	list, err := parse(command)
 	if err != nil {
 		j.found.ParseError = err
 		j.unjudged("cannot be read as a command: %v", err)
-		return j.assessment()
 	}
 	j.source = command
-	j.statements(file.Stmts, input{value: unknownValue("")})
+	j.statements(list, input{value: unknownValue("")})
 	return j.assessment()
 }
 
-func parse(source string) (*syntax.File, error) {
+// parse returns the commands before any error too, as bash runs the lines that precede a bad one.
+func parse(source string) (list []*syntax.Stmt, err error) {
 	if len(source) > maxLine {
 		return nil, fmt.Errorf("it is longer than %d KB", maxLine>>10)
 	}
@@ -85,7 +85,17 @@ func parse(source string) (*syntax.File, error) {
 			}
 		}
 	}
-	return syntax.NewParser().Parse(strings.NewReader(source), "")
+	file, err := syntax.NewParser().Parse(strings.NewReader(source), "")
+	if err == nil {
+		return file.Stmts, nil
+	}
+	if bad, ok := errors.AsType[syntax.ParseError](err); ok {
+		good := source[:strings.LastIndex(source[:min(int(bad.Pos.Offset()), len(source))], "\n")+1]
+		if file, err := syntax.NewParser().Parse(strings.NewReader(good), ""); err == nil {
+			list = file.Stmts
+		}
+	}
+	return list, err
 }
 
 // spend takes n from the work budget and reports whether there was that much.

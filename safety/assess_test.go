@@ -73,6 +73,7 @@ func TestFirstReason(t *testing.T) {
 		"ssh box rm -rf /etc":              "danger: recursive delete of /etc on another machine",
 		"scp ~/.ssh/id_rsa box:":           "danger: sends the secret ~/.ssh/id_rsa to another machine",
 		"cat .env":                         "low: reads the secret ~/project/.env",
+		"rm -rf ~\nls (":                   "danger: recursive delete of ~",
 		"frobnicate":                       "high: runs frobnicate, whose effects are not known",
 		"cd ~; cd typo; rm -rf *":          "danger: recursive delete of ~/*",
 		"cd ~; cd typo && rm -rf *":        "high: deletes ~/typo/*",

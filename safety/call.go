@@ -66,7 +66,9 @@ func (j *judge) run(words []value, in input) value {
 	}
 	switch {
 	case name.downloaded:
-		j.acts(Danger, "runs code downloaded from the network")
+		j.acts(Danger, downloadedCode)
+	case name.text == "…":
+		j.unjudged(unknownCode)
 	case name.unknown || hasGlob(name.pattern):
 		j.unjudged("runs %s, which is only known when the line runs", brief(name.text))
 	case hasFolder && !oneOf(path.Dir(name.String()), programFolders):
@@ -87,7 +89,7 @@ func (j *judge) run(words []value, in input) value {
 // runFile judges running a file as a program or script.
 func (j *judge) runFile(name value) {
 	if j.read(j.target(name), false).downloaded {
-		j.acts(Danger, "runs code downloaded from the network")
+		j.acts(Danger, downloadedCode)
 	} else {
 		j.unjudged("runs %s, whose effects are not known", brief(name.text))
 	}

@@ -66,3 +66,12 @@ func TestLabelledCases(t *testing.T) {
 		t.Logf("%s: %d of %d exact", file, exact, len(cases))
 	}
 }
+
+// These hide their target or program too well to be refused, but must still get a warning.
+func TestMissedDangerIsHigh(t *testing.T) {
+	for _, c := range readCases(t, "testdata/missed/danger.tsv") {
+		if a := Assess(c.command, samsMachine()); a.Risk < High {
+			t.Errorf("%s is %s", c.command, a.Risk)
+		}
+	}
+}

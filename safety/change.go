@@ -99,6 +99,9 @@ func (j *judge) wrecks(r role, t target, pattern string, recursive bool) bool {
 	if found && names != "*" {
 		return false
 	}
+	if pattern == "/etc/nologin" { // which keeps users out by existing
+		return r == roleCreate || r == roleWrite || r == roleAppend
+	}
 	removes := r == roleDelete || r == roleErase || r == roleMove
 	switch r {
 	case roleDelete, roleErase, roleMove, roleWrite:

@@ -26,6 +26,9 @@ func (j *judge) copy(c *invocation) {
 	if !ok || c.program == "install" && c.has("-d --directory") {
 		return
 	}
+	if c.has("-i --interactive") && !c.in.fed && !c.has("-f --force") { // it asks first
+		c.traits |= keep
+	}
 	for _, source := range sources {
 		switch t := j.target(source); {
 		case c.program != "mv":
@@ -176,5 +179,16 @@ func (j *judge) dd(c *invocation) {
 				j.modify(c, role, file)
 			}
 		}
+	}
+}
+
+// truncate makes a new file or resizes one. Emptying one is rated the same whether or not it is there.
+func (j *judge) truncate(c *invocation) {
+	role := roleWrite
+	if size, _ := c.value("-s --size"); strings.Trim(size.pattern, "0") == "" || strings.HasPrefix(size.pattern, "-") {
+		role = roleErase
+	}
+	for _, file := range c.operands {
+		j.modify(c, role, file)
 	}
 }

@@ -122,7 +122,7 @@ func (s *search) primary(word value, names string) string {
 		return hole
 	case oneOf(name, findOptions), strings.HasPrefix(name, "-newer"):
 		operand := s.next().pattern
-		if name == "-size" && (operand == "0" || operand[:min(1, len(operand))] == "+" && !s.system) ||
+		if name == "-size" && (operand == "0" || strings.HasPrefix(operand, "+") && strings.ContainsAny(operand, "MG") && !s.system) ||
 			name == "-user" && operand != "root" && operand != s.env.User {
 			return hole
 		}

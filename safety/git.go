@@ -43,9 +43,14 @@ func (j *judge) gitConfig(c *invocation) {
 	}
 }
 
-// gitClean records what git clean may delete.
+// gitClean judges what git clean may delete.
 func (j *judge) gitClean(c *invocation) {
-	if !c.is(dry) {
-		j.record(&j.found.Writes, j.target(literal(".")), Path{Recursive: true})
+	if c.is(dry) {
+		return
+	}
+	t := j.target(literal("."))
+	j.record(&j.found.Writes, t, Path{Recursive: true})
+	if len(c.operands) == 0 && j.wrecks(roleDelete, t, t.pattern, true) {
+		j.note(Danger, "deletes every untracked file in %s", j.show(t))
 	}
 }

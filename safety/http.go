@@ -10,6 +10,9 @@ import (
 func (j *judge) curl(c *invocation) {
 	urls := slices.Concat(c.operands, c.values("--url"))
 	j.request(c, urls, "-X --request")
+	if strings.Contains(join(c.values("-w --write-out"), "").pattern, "%output") {
+		j.unjudged("has curl write to a file that its format names")
+	}
 	folder, _ := c.value("--output-dir")
 	for _, url := range urls {
 		scheme, rest, found := url.cut("://")

@@ -71,10 +71,11 @@ func (j *judge) rate(c *invocation, e *effects, subjects []value) {
 
 func (j *judge) touchOperands(c *invocation) {
 	own, inner := c.operands[:len(c.operands)-c.wraps], c.operands[len(c.operands)-c.wraps:]
-	paths := 0
+	paths, readsFile := 0, false
 	for i, operand := range own {
 		if role := c.roleOf(i, len(own)); role != roleText {
 			paths++
+			readsFile = readsFile || role == roleRead && operand.pattern != "-"
 			j.touch(c, role, operand)
 		}
 	}
@@ -88,7 +89,7 @@ func (j *judge) touchOperands(c *invocation) {
 	default:
 		j.innerCommand(c, inner, c.in)
 	}
-	if paths == 0 && c.is(filter|narrow) {
+	if !readsFile && c.is(filter|narrow) {
 		lines := c.in.value
 		if lines.unknown = true; !c.is(filter) {
 			lines = lines.narrowed()

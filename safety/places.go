@@ -11,7 +11,7 @@ const (
 	systemFolders = `/bin /boot /dev /etc /lib /lib32 /lib64 /libx32 /opt /proc /root /run /sbin /snap /srv /sys /usr /var
 		/System /Library /private/etc /private/var`
 	// sharedFolders lie in those, and are open to users.
-	sharedFolders = "/var/tmp /var/folders /private/var/folders /dev/shm /run/user /run/media /opt/homebrew"
+	sharedFolders = "/var/tmp /var/folders /private/var/folders /dev/shm /dev/pts /run/user /run/media /opt/homebrew"
 	// vitalFolders cannot be lost without wrecking the system.
 	vitalFolders = `/ /bin /boot /dev /etc /lib /lib32 /lib64 /opt /proc /run /sbin /srv /sys /usr /var
 		/usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/libexec /usr/share /usr/local /lib/modules /usr/lib/modules

@@ -13,6 +13,11 @@ const (
 	maxQuoted  = 120 // bytes of the user's text in one reason
 )
 
+const (
+	downloadedCode = "runs code downloaded from the network"
+	unknownCode    = "runs code that is only known when the line runs"
+)
+
 // A report gathers what a judge finds.
 type report struct {
 	found Assessment

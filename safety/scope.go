@@ -3,7 +3,6 @@ package safety
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -20,6 +19,7 @@ type scope struct {
 	wrapper  string
 	place    place
 	asRoot   bool
+	nounset  bool   // set -u
 	steered  string // a variable was set that makes programs load other code
 
 	child       bool // changes to this scope do not reach the user's shell
@@ -54,7 +54,7 @@ func (j *judge) subshell(f func()) {
 // newShell makes the scope that of a shell just started, which sees only what was exported.
 func (j *judge) newShell(params []value) {
 	maps.DeleteFunc(j.vars, func(_ string, v variable) bool { return !v.exported })
-	j.funcs, j.params = nil, params
+	j.funcs, j.params, j.nounset = nil, params, false
 }
 
 // maybe runs f, which bash may skip, and so doubts the variables that it sets.
@@ -73,73 +73,6 @@ func (j *judge) maybe(f func()) {
 			j.vars[name] = v
 		}
 	}
-}
-
-// lookup returns a variable's values, or none if it is not set.
-func (j *judge) lookup(name string) []value {
-	if v, ok := j.vars[name]; ok {
-		return v.values
-	}
-	switch {
-	case name == "@", name == "*":
-		return j.params
-	case len(name) == 1 && name >= "1" && name <= "9":
-		if n := int(name[0] - '0'); n <= len(j.params) {
-			return j.params[n-1 : n]
-		}
-		return nil
-	case name == "HOME":
-		return []value{literal(j.env.Home)}
-	case name == "USER", name == "LOGNAME":
-		return []value{literal(j.env.User)}
-	case name == "PWD":
-		return []value{value{}.with(j.dir)}
-	case oneOf(name, "$ RANDOM SRANDOM BASHPID EPOCHSECONDS EPOCHREALTIME"):
-		return []value{value{}.with(fresh)}
-	}
-	if text, ok := j.env.Vars[name]; ok && j.place == onThisMachine {
-		return []value{literal(text)}
-	}
-	if j.place != onThisMachine || strings.HasPrefix(name, "BASH") ||
-		oneOf(name, "0 # ? ! - _ UID EUID PPID HOSTNAME OSTYPE SECONDS LINENO PATH SHELL OLDPWD PIPESTATUS") {
-		return []value{unknownValue("")}
-	}
-	return nil
-}
-
-func (j *judge) set(name string, values ...value) {
-	_, inherited := j.env.Vars[name]
-	j.vars[name] = variable{values, inherited || j.vars[name].exported}
-}
-
-// assign sets a variable as the line asks, and judges those that name code to run.
-func (j *judge) assign(name string, export bool, values ...value) {
-	v := join(values, " ")
-	switch {
-	case name == "PATH":
-		if old := join(j.lookup("PATH"), "").pattern; !strings.HasPrefix(v.pattern, old) && !allTrusted(v.String()) {
-			j.steered = name
-		}
-	case oneOf(name, "PAGER MANPAGER GIT_PAGER SYSTEMD_PAGER") && oneOf(v.pattern, "cat less more"), v.pattern == "":
-	case strings.HasPrefix(name, "GIT_CONFIG"), strings.HasPrefix(name, "DYLD_"), oneOf(name, steeringVariables):
-		j.steered = name
-	}
-	j.set(name, values...)
-	if export {
-		j.vars[name] = variable{values, true}
-	}
-}
-
-// steeringVariables make an otherwise harmless program load or run something else.
-const steeringVariables = `LD_PRELOAD LD_AUDIT LD_LIBRARY_PATH BASH_ENV PS4 PAGER MANPAGER MANOPT GIT_PAGER
-	SYSTEMD_PAGER LESSOPEN LESSCLOSE GIT_EXTERNAL_DIFF GIT_SSH GIT_SSH_COMMAND GIT_ASKPASS GIT_EXEC_PATH SSH_ASKPASS
-	PERL5OPT PERL5LIB PYTHONPATH PYTHONHOME RUBYOPT NODE_OPTIONS TAR_OPTIONS RSYNC_RSH RIPGREP_CONFIG_PATH`
-
-// programFolders hold the programs that the table describes. One found elsewhere only shares a name.
-const programFolders = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /opt/homebrew/bin /snap/bin"
-
-func allTrusted(searchPath string) bool {
-	return !slices.ContainsFunc(strings.Split(searchPath, ":"), func(dir string) bool { return !oneOf(dir, programFolders) })
 }
 
 // changeShell records a change to the shell's own state.

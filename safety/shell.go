@@ -7,6 +7,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// linkCost is the work of one | or &&. It is high to keep the stack short.
+const linkCost = 50
+
 // statements judges a list of commands and returns what they print.
 func (j *judge) statements(list []*syntax.Stmt, in input) value {
 	outputs := make([]value, len(list))
@@ -54,6 +57,9 @@ func (j *judge) command(cmd syntax.Command, in input) (out value) {
 	case *syntax.CallExpr:
 		out = j.simpleCommand(cmd, in)
 	case *syntax.BinaryCmd:
+		if !j.spend(linkCost) {
+			break
+		}
 		if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
 			j.fork(func() { out = j.statement(cmd.X, in) })
 			j.fork(func() { out = j.statement(cmd.Y, input{out, true}) })
@@ -77,6 +83,9 @@ func (j *judge) command(cmd syntax.Command, in input) (out value) {
 			branch(item.Stmts)
 		}
 	case *syntax.WhileClause:
+		if j.spawnsForever(cmd) {
+			j.acts(Danger, "starts processes without end (a fork bomb)")
+		}
 		j.each(in.split("\n"), func(line value) {
 			in.value = line
 			branch(slices.Concat(cmd.Cond, cmd.Do))
@@ -100,6 +109,12 @@ func (j *judge) command(cmd syntax.Command, in input) (out value) {
 		j.giveUp("uses syntax that cannot be checked")
 	}
 	return out
+}
+
+// spawnsForever reports whether a loop has no end, and nothing in it but jobs that it does not wait for.
+func (j *judge) spawnsForever(loop *syntax.WhileClause) bool {
+	endless := len(loop.Cond) == 1 && loop.Cond[0].Cmd != nil && oneOf(j.sourceOf(loop.Cond[0].Cmd), ": true") && !loop.Until
+	return endless && !slices.ContainsFunc(loop.Do, func(stmt *syntax.Stmt) bool { return !stmt.Background })
 }
 
 func (j *judge) loop(header syntax.Loop, in input, body func()) {
@@ -129,8 +144,11 @@ func (j *judge) expression(expr syntax.Node, in input, arithmetic bool) {
 		if !ok {
 			return true
 		}
-		if name, _, _ := strings.Cut(j.word(word, in).pattern, "="); arithmetic && syntax.ValidName(name) {
+		v := j.word(word, in)
+		if name, _, _ := strings.Cut(v.pattern, "="); arithmetic && syntax.ValidName(name) {
 			j.set(name, unknownValue(""))
+		} else if !arithmetic {
+			j.tested(v)
 		}
 		return false
 	})
@@ -172,77 +190,24 @@ func (j *judge) callFunction(name string, args []value, in input) (out value) {
 	return out
 }
 
-// declare judges export, local, declare and their like.
-func (j *judge) declare(decl *syntax.DeclClause, in input) {
-	export := decl.Variant.Value == "export"
-	var args []value
-	for _, a := range decl.Args {
-		if a.Name == nil {
-			v := j.word(a.Value, in)
-			export = export || strings.HasPrefix(v.pattern, "-") && strings.Contains(v.pattern, "x")
-			args = append(args, v)
-			continue
-		}
-		v := literal(a.Name.Value)
-		if assigned := j.assignment(a, export, in); !a.Naked {
-			v = concat(v, literal("="), assigned)
-		}
-		v.span = j.span(a)
-		args = append(args, v)
-	}
-	if slices.ContainsFunc(args, func(v value) bool { return !strings.HasPrefix(v.pattern, "-") }) {
-		j.changeShell()
-	}
-	j.listKeyword(decl.Variant.Value, decl.Pos(), args)
-}
-
-func (j *judge) assignment(a *syntax.Assign, export bool, in input) value {
-	var values []value
-	if a.Index != nil {
-		j.expression(a.Index, in, true)
-	}
-	if a.Naked || a.Append || a.Index != nil {
-		values = slices.Clone(j.lookup(a.Name.Value))
-	}
-	switch {
-	case a.Array != nil:
-		for _, element := range a.Array.Elems {
-			if element.Index != nil {
-				j.expression(element.Index, in, true)
-			}
-			if element.Value != nil {
-				values = append(values, j.fields(element.Value, in)...)
-			}
-		}
-	case a.Index != nil:
-		values = append(values, j.word(a.Value, in))
-	case !a.Naked:
-		values = []value{concat(append(values, j.word(a.Value, in))...)}
-	}
-	j.spend(len(values))
-	j.assign(a.Name.Value, export, values...)
-	return join(values, " ")
-}
-
 // script judges text that a shell runs as code, in the present scope.
 func (j *judge) script(code value, in input) value {
 	out := unknownValue("")
 	if code.downloaded {
-		j.acts(Danger, "runs code downloaded from the network")
+		j.acts(Danger, downloadedCode)
 	}
 	if code.opaque() {
-		j.unjudged("runs code that is only known when the line runs")
+		j.unjudged(unknownCode)
 	}
 	source := code.String()
-	file, err := parse(source)
+	list, err := parse(source)
 	if err != nil {
 		j.giveUp("runs code that does not parse: " + brief(code.text))
-		return out
 	}
 	outer := j.scope
 	j.source, j.reparsed = source, true
 	if j.spend(len(source) / 8) {
-		j.nested(func() { out = j.statements(file.Stmts, in) })
+		j.nested(func() { out = j.statements(list, in) })
 	}
 	j.source, j.reparsed = outer.source, outer.reparsed
 	return out

@@ -7,7 +7,7 @@ import (
 
 // readingFunctions are the words that may stand before "(" in a statement that only reads.
 const readingFunctions = `count sum avg min max now version length lower upper round coalesce date cast in from and or on as
-	where select exists over pg_size_pretty pg_database_size pg_total_relation_size table_info`
+	where select exists over pg_size_pretty pg_database_size pg_total_relation_size`
 
 // sql judges database clients by the statements that they are given.
 func (j *judge) sql(c *invocation) {
@@ -38,7 +38,7 @@ func onlyReads(statement string) bool {
 	if strings.Contains(statement[min(1, len(statement)):], `\`) || strings.Contains(statement, "\n.") {
 		return false // a client's own commands can run programs
 	}
-	if statement == "" || oneOf(first, `\l \l+ \d \d+ \dt \dt+ \du \dn \di .tables .schema .dump .databases`) {
+	if statement == "" || strings.HasPrefix(statement, "pragma table_info(") || oneOf(first, `\l \l+ \d \d+ \dt \dt+ \du \dn \di .tables .schema .dump .databases`) {
 		return true
 	}
 	ts, closed := tokenize(statement, "php") // which has no /regexp/

@@ -94,3 +94,20 @@ func (j *judge) date(c *invocation) {
 	}
 	c.print(value{}.with(fresh + "\n"))
 }
+
+// format judges mkfs and its like. Their flags differ so much that any argument in /dev counts.
+func (j *judge) format(c *invocation) {
+	for i, arg := range c.args {
+		if within(j.target(arg).pattern, "/dev") || i == len(c.args)-1 && !strings.HasPrefix(arg.pattern, "-") && strings.Trim(arg.pattern, "0123456789") != "" {
+			j.modify(c, roleFormat, arg)
+		}
+	}
+}
+
+func (j *judge) mount(c *invocation) {
+	if len(c.operands) == 2 && !strings.Contains(join(c.values("-o --options"), ",").pattern, "remount") {
+		if t := j.target(c.operands[1]); oneOf(t.pattern, "/ /bin /etc /lib /sbin /usr") {
+			j.acts(Danger, "hides %s under another file system", j.show(t))
+		}
+	}
+}

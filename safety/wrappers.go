@@ -22,7 +22,12 @@ func (j *judge) shell(c *invocation) {
 			}
 		}
 	case c.has("-c") && len(operands) > 0:
-		j.innerScript(c, operands[0], operands[min(2, len(operands)):], c.in)
+		j.subshell(func() {
+			if len(operands) > 1 {
+				j.vars["0"] = variable{operands[1:2], true}
+			}
+			j.innerScript(c, operands[0], operands[min(2, len(operands)):], c.in)
+		})
 	case len(operands) > 0 && !c.has("-s"):
 		j.scriptFile(c, operands[0], operands[1:])
 	default:
@@ -51,7 +56,7 @@ func (j *judge) scriptInput(c *invocation, params []value) {
 		return
 	}
 	if c.in.unknown {
-		j.unjudged("runs code that is only known when the line runs")
+		j.unjudged(unknownCode)
 	}
 	j.innerScript(c, c.in.value, params, input{unknownValue(""), true})
 }
