@@ -8,6 +8,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// missCost is the work of searching the whole table in vain.
+const missCost = 100
+
 func (j *judge) simpleCommand(call *syntax.CallExpr, in input) (out value) {
 	words := j.words(call.Args, in)
 	run := func() {
@@ -52,6 +55,9 @@ func (j *judge) run(words []value, in input) value {
 	name, args := words[0], words[1:]
 	program := path.Base(name.String())
 	entry := findProgram(program)
+	if entry == nil {
+		j.spend(missCost)
+	}
 	c := newInvocation(program, entry, args, in)
 	_, isFunction := j.funcs[name.String()]
 	hasFolder := strings.Contains(name.pattern, "/")

@@ -19,6 +19,7 @@ func hugeLines() map[string]string {
 		"arithmetic":    "rm $((" + repeat("(", 50_000) + "1" + repeat(")", 50_000) + "))",
 		"doubling":      "a=aaaaaaaa;" + repeat("a=$a$a;", 10_000) + "rm $a",
 		"loops":         repeat("for a in 1 2 3 4 5 6 7 8 9; do ", 20) + "ls" + repeat("; done", 20),
+		"strangers":     repeat("zz;", 40_000),
 		"wrappers":      repeat("nice ", 25_000) + "ls",
 		"evals":         repeat("eval ", 25_000) + "'ls;'",
 		"functions":     "a(){ ls; }; b(){ a;a;a;a;a;a;a;a;a; }; c(){ b;b;b;b;b;b;b;b;b; }; d(){ c;c;c;c;c;c;c;c;c; }; e(){ d;d;d;d;d;d;d;d;d; }; f(){ e;e;e;e;e;e;e;e;e; }",

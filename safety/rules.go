@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,7 +44,7 @@ func RulesFile() string { return filepath.Join(files.ConfigDir(), "guard.json") 
 func LoadRules(file string) (Rules, error) {
 	text, err := files.ReadPrivateText(file, maxRulesBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		if target, err := (hostFS{}).ReadLink(file); err == nil {
+		if target, err := os.Readlink(file); err == nil {
 			return Rules{}, fmt.Errorf("the guard rules %q are a link to %q, which is missing\nrestore it, or delete the link to start with no rules", file, target)
 		}
 		return Rules{File: file}, nil
@@ -76,6 +77,9 @@ func parseRules(text string) (Rules, error) {
 		return Rules{}, fmt.Errorf("the version is %d, and this saysh reads %d", stored.Version, rulesVersion)
 	}
 	for i, name := range stored.Blocked {
+		if _, err := os.Lstat(name); err != nil {
+			name = strings.TrimSpace(name) // a stray space would leave the path open
+		}
 		name = expandHome(name, files.Home())
 		if !filepath.IsAbs(name) {
 			return Rules{}, fmt.Errorf("the blocked path %q is not absolute", name)

@@ -73,7 +73,7 @@ func TestConcurrentEditsLoseNothing(t *testing.T) {
 
 func TestRulesAsPeopleSaveThem(t *testing.T) {
 	t.Setenv("HOME", "/home/sam")
-	r, err := LoadRules(rulesFile(t, "\uFEFF{\r\n\"Version\": 1,\r\n\r\n\"Blocked\": [\"~/tax/\"]}\r\n"))
+	r, err := LoadRules(rulesFile(t, "\uFEFF{\r\n\"Version\": 1,\r\n\r\n\"Blocked\": [\" ~/tax/ \"]}\r\n"))
 	if err != nil || !slices.Equal(r.Blocked, []string{"/home/sam/tax"}) {
 		t.Errorf("got %+v, %v", r, err)
 	}

@@ -1,168 +1,96 @@
 package safety
 
 import (
-	"embed"
-	"fmt"
-	"io/fs"
-	"slices"
+	_ "embed"
 	"strings"
 	"sync"
 )
 
-// The table of programs. Its format is described in docs/risk.md.
-//
-//go:embed programs/*.txt
-var tableFiles embed.FS
+// The table of programs, whose format is described in docs/risk.md. It is searched
+// where it lies, as indexing it would cost more than judging a command does.
+var (
+	//go:embed programs/files.txt
+	filesTable string
+	//go:embed programs/text.txt
+	textTable string
+	//go:embed programs/shell.txt
+	shellTable string
+	//go:embed programs/git.txt
+	gitTable string
+	//go:embed programs/system.txt
+	systemTable string
+	//go:embed programs/network.txt
+	networkTable string
+	//go:embed programs/archives.txt
+	archivesTable string
+	//go:embed programs/packages.txt
+	packagesTable string
+	//go:embed programs/develop.txt
+	developTable string
+	//go:embed programs/services.txt
+	servicesTable string
+)
 
-// tableIndex maps each program to the text of its entry, which is parsed when first needed.
-var tableIndex = sync.OnceValue(func() map[string]string {
-	index := make(map[string]string, 2048)
-	for _, block := range tableBlocks() {
-		names := block[:strings.IndexByte(block[1:], ':')+1] // the first name may be ":" itself
-		for name := range strings.FieldsSeq(names) {
-			index[name] = block
-		}
+func tables() []string {
+	return []string{
+		filesTable, textTable, shellTable, gitTable, systemTable,
+		networkTable, archivesTable, packagesTable, developTable, servicesTable,
 	}
-	return index
-})
-
-var parsedEntries sync.Map
-
-// tableBlocks cuts the table before each line that is not indented, and drops comments.
-func tableBlocks() (blocks []string) {
-	list, _ := tableFiles.ReadDir("programs")
-	for _, file := range list {
-		data, _ := fs.ReadFile(tableFiles, "programs/"+file.Name())
-		text := string(data)
-		start, end := 0, 0
-		for line := range strings.Lines(text) {
-			if end += len(line); end == len(text) || text[end] != ' ' {
-				if text[start] != '#' && text[start] != '\n' {
-					blocks = append(blocks, text[start:end])
-				}
-				start = end
-			}
-		}
-	}
-	return blocks
 }
 
-// findProgram returns a program's entry, or nil. It finds mkfs.ext4 as mkfs.* and python3.12 as python.
+// entries holds the entries that have been parsed, by name.
+var entries sync.Map
+
+// findProgram returns a program's entry, or nil. It finds mkfs.ext4 as mkfs.* and python3.12 as python#.
 func findProgram(name string) *entry {
+	if e, ok := entries.Load(name); ok {
+		return e.(*entry)
+	}
 	stem, _, _ := strings.Cut(name, ".")
 	for _, key := range []string{name, stem + ".*", strings.TrimRight(name, "0123456789.") + "#"} {
-		block, ok := tableIndex()[key]
-		if !ok {
-			continue
-		}
-		if e, ok := parsedEntries.Load(key); ok {
-			return e.(*entry)
-		}
-		e, err := parseEntry(block)
-		if err != nil {
-			panic(err) // a test parses every entry
-		}
-		parsedEntries.Store(key, e)
-		return e
-	}
-	return nil
-}
-
-// An entry is one line of the table with the lines indented below it:
-// a program, some of its subcommands, or some of its flags.
-type entry struct {
-	names []string
-	effects
-	flags, subcommands []*entry
-	always             *entry    // ALL: holds for every subcommand
-	withOperands       [2]*entry // ARG and ARG2: replaces the entry given one or two operands
-}
-
-type effects struct {
-	rating  string // a risk's name, "unknown", or ""
-	reason  string
-	roles   []role // of the operands
-	many    int    // which role repeats, or -1
-	traits  trait
-	special string // the code that knows more
-}
-
-func parseEntry(block string) (*entry, error) {
-	var open []*entry // the entry at each level of indentation
-	for line := range strings.Lines(block) {
-		text := strings.TrimSpace(line)
-		names, spec := text, ""
-		if i := strings.Index(text[1:]+" ", ": "); i >= 0 {
-			names, spec = text[:i+1], text[i+2:]
-		}
-		e := &entry{names: strings.Fields(names)}
-		level := (len(line) - len(strings.TrimLeft(line, " "))) / 2
-		if err := e.effects.parse(spec); err != nil || level > len(open) || len(e.names) == 0 {
-			return nil, fmt.Errorf("bad line %q in the table of programs: %v", text, err)
-		}
-		if open = append(open[:level], e); level == 0 {
-			continue
-		}
-		switch parent, name := open[level-1], e.names[0]; {
-		case name == "ALL":
-			parent.always = e
-		case name == "ARG":
-			parent.withOperands[0] = e
-		case name == "ARG2":
-			parent.withOperands[1] = e
-		case name[0] == '-':
-			parent.flags = append(parent.flags, e)
-		default:
-			parent.subcommands = append(parent.subcommands, e)
-		}
-	}
-	return open[0], nil
-}
-
-func (e *effects) parse(spec string) error {
-	spec, reason, _ := strings.Cut(spec, `"`)
-	e.reason, e.many = strings.TrimSuffix(strings.TrimSpace(reason), `"`), -1
-	for word := range strings.FieldsSeq(spec) {
-		name, repeats := strings.CutSuffix(word, "...")
-		if i := slices.Index(traitNames[:], word); i >= 0 {
-			e.traits |= 1 << i
-		} else if word == "unknown" || slices.Contains(riskNames[:], word) {
-			e.rating = word
-		} else if special, ok := strings.CutPrefix(word, "@"); ok {
-			e.special = special
-		} else if !slices.Contains(roleNames[:], role(name)) {
-			return fmt.Errorf("unknown word %q", word)
-		} else if e.roles = append(e.roles, role(name)); repeats {
-			e.many = len(e.roles) - 1
+		if block := findBlock(key); block != "" {
+			e, err := parseEntry(block)
+			if err != nil {
+				panic(err) // a test parses every entry
+			}
+			entries.Store(name, e)
+			return e
 		}
 	}
 	return nil
 }
 
-// roleOf returns the role of operand i of n.
-func (e *effects) roleOf(i, n int) role {
-	if e.many >= 0 && i >= e.many {
-		i = max(e.many, len(e.roles)-(n-i))
-	}
-	if i < len(e.roles) {
-		return e.roles[i]
-	}
-	return roleText
-}
-
-// matchesName matches a word against a name in the table, which may end in "*".
-func matchesName(name, word string) bool {
-	if prefix, ok := strings.CutSuffix(name, "*"); ok {
-		return strings.HasPrefix(word, prefix)
-	}
-	return name == word
-}
-
-func (e *entry) subcommand(word string) *entry {
-	for _, sub := range e.subcommands {
-		if slices.ContainsFunc(sub.names, func(name string) bool { return matchesName(name, word) }) {
-			return sub
+// findBlock returns the unindented line that lists a name, with the lines indented below it.
+func findBlock(name string) string {
+	for _, table := range tables() {
+		start := 0
+		for line := range strings.Lines(table) {
+			if line[0] > '#' && strings.Contains(line, name) { // not blank, indented or a comment
+				if names, _ := splitLine(line); oneOf(name, names) {
+					return firstBlock(table[start:])
+				}
+			}
+			start += len(line)
 		}
 	}
-	return nil
+	return ""
+}
+
+func firstBlock(text string) string {
+	end := 0
+	for line := range strings.Lines(text) {
+		if end > 0 && line[0] != ' ' {
+			break
+		}
+		end += len(line)
+	}
+	return text[:end]
+}
+
+// splitLine cuts a line of the table at its colon. The first name may be ":" itself.
+func splitLine(line string) (names, spec string) {
+	if i := strings.IndexByte(line[1:], ':'); i >= 0 {
+		return line[:i+1], line[i+2:]
+	}
+	return line, ""
 }

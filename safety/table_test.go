@@ -1,10 +1,26 @@
 package safety
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 )
+
+func tableBlocks(t *testing.T) (blocks []string) {
+	if files, _ := filepath.Glob("programs/*"); len(files) != len(tables()) {
+		t.Errorf("not all of %q are embedded", files)
+	}
+	for _, table := range tables() {
+		for table != "" {
+			block := firstBlock(table)
+			if table = table[len(block):]; block[0] != '#' && block != "\n" {
+				blocks = append(blocks, block)
+			}
+		}
+	}
+	return blocks
+}
 
 func TestTableIsWellFormed(t *testing.T) {
 	listed, used := map[string]bool{}, map[string]bool{}
@@ -32,14 +48,14 @@ func TestTableIsWellFormed(t *testing.T) {
 			check(program, sub, false)
 		}
 	}
-	for _, block := range tableBlocks() {
+	for _, block := range tableBlocks(t) {
 		e, err := parseEntry(block)
 		if err != nil {
 			t.Error(err)
 			continue
 		}
 		for _, name := range e.names {
-			if listed[name] || tableIndex()[name] != block {
+			if listed[name] || findBlock(name) != block {
 				t.Errorf("%s is listed twice, or cannot be found", name)
 			}
 			listed[name] = true
