@@ -63,3 +63,5 @@ bench: test-model peer
 
 clean:
 	rm -rf bin dist third_party/ollama
+
+include model/train/train.mk

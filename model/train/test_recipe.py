@@ -70,7 +70,7 @@ class RecipeTest(unittest.TestCase):
     def assert_saysh_knows_the_lessons(self):
         self.assertTrue((self.folder / "out/Modelfile").exists())
         for request, command in LESSONS.items():
-            answer = self.output("bin/saysh", "--oneshot", "--raw", "-m", self.folder / "out/model.gguf", "--", request)
+            answer = self.output("bin/saysh", "--oneshot", "-m", self.folder / "out/model.gguf", "--", request)
             self.assertEqual(answer, command + "\n")
 
     def test_qwen2_learns_with_every_speed_up(self):

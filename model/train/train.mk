@@ -4,7 +4,7 @@ BASE ?= HuggingFaceTB/SmolLM2-135M-Instruct
 MODEL_DIR ?= dist/model
 TUNE_FLAGS ?= --minutes 60
 
-TRAIN_VENV := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/saysh/train-venv
+TRAIN_VENV := $(CACHE)/train-venv
 # Name a Python that has model/train/requirements.txt, and no environment is made.
 TRAIN_PYTHON ?= $(TRAIN_VENV)/bin/python
 TRAIN_READY := $(if $(filter $(TRAIN_VENV)/bin/python,$(TRAIN_PYTHON)),$(TRAIN_VENV)/requirements.txt)
@@ -24,5 +24,5 @@ model: $(TRAIN_READY)
 	go run ./model/tiny/merge -adapter "$(MODEL_DIR)/adapter.safetensors" "$$base" "$(MODEL_DIR)/model.gguf"
 	cp model/train/Modelfile "$(MODEL_DIR)/Modelfile"
 
-test-recipe: $(TRAIN_READY) bin/saysh
+test-recipe: $(TRAIN_READY) build
 	$(TRAIN_PYTHON) -m unittest discover --start-directory model/train
