@@ -163,6 +163,7 @@ func TestPaths(t *testing.T) {
 		"dd if=~/a of=b":                      "</home/sam/a:needed >b",
 		`cat "$(ls)" <(date)`:                 "</home/sam/project:needed <*:glob",
 		"tool --in=a -v b":                    "<a:guess <b:guess >a:guess >b:guess",
+		"ffmpeg -i a.mov b.mp4":               "<a.mov >b.mp4",
 		"ssh box cat /etc/hosts":              "",
 		"awk -F, -v n=1 '{print}' x=1 a":      "<a:needed",
 		"tar -C src -czf out.tgz lib":         "<src/lib:tree:needed >out.tgz",

@@ -25,14 +25,17 @@ func (j *judge) media(c *invocation) {
 		role = roleCreate
 	}
 	for i, arg := range c.args {
-		previous := c.args[max(i-1, 0)].pattern
+		previous := ""
+		if i > 0 {
+			previous = c.args[i-1].pattern
+		}
 		switch {
 		case strings.Contains(arg.pattern, "://"):
 			if c.traits |= net; i == last && previous != "-i" {
 				j.acts(High, "sends a stream to %s", brief(arg.text))
 			}
 		case previous == "-i", i == 0 && !strings.HasPrefix(arg.pattern, "-") && path.Ext(arg.pattern) != "":
-			j.load(c, arg)
+			j.touch(c, rolePeek, arg) // it may be a pattern or a device
 		case previous == "-write", i == last && !strings.HasPrefix(arg.pattern, "-") && !oneOf(arg.pattern, "info: null:"):
 			j.modify(c, role, arg)
 		}

@@ -102,6 +102,13 @@ func (j *judge) names(c *invocation) {
 	c.print(operand.with(result + "\n"))
 }
 
+// sshAgent prints only variables, which is why people hand it to eval.
+func (j *judge) sshAgent(c *invocation) {
+	if c.wraps == 0 {
+		c.print(literal("export SSH_AUTH_SOCK SSH_AGENT_PID\n"))
+	}
+}
+
 // ls prints names that a later command may act on.
 func (j *judge) ls(c *invocation) {
 	if c.has("-l") {

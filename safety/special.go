@@ -4,6 +4,7 @@ package safety
 func specialCode() map[string]func(*judge, *invocation) {
 	return map[string]func(*judge, *invocation){
 		"account":     (*judge).account,
+		"agent":       (*judge).sshAgent,
 		"awk":         (*judge).awk,
 		"bucket":      (*judge).bucket,
 		"cd":          (*judge).cd,
