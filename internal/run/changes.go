@@ -73,7 +73,7 @@ func describe(c change.Change) string {
 	name := string(c.Name)
 	if shown.Mode.IsDir() {
 		name += "/"
-		if c.Kind != change.Adjusted {
+		if shown.Files > 0 {
 			details = append(details, count(shown.Files, "file"))
 		}
 	} else if !shown.Mode.IsRegular() {

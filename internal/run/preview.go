@@ -29,13 +29,23 @@ func checkPreview(p Proposal) error {
 		return noPreview("%v", err)
 	}
 	for _, path := range p.Writes {
-		if !path.Guessed && !inside(path.Name, p.env.Dir) && !inside(path.Name, dir) {
-			refusal := noPreview("it changes %q, outside the working folder", path.Name)
+		if name := throughLinks(path.Name); !path.Guessed && path.Name != p.env.Dir && !inside(name, dir) {
+			refusal := noPreview("it changes %q, outside the working folder", name)
 			refusal.Hint = "nothing was run; preview it from a folder that holds all that it changes"
 			return refusal
 		}
 	}
 	return nil
+}
+
+// throughLinks resolves the folders on the way to path, as far as they exist.
+func throughLinks(path string) string {
+	parent := filepath.Dir(path)
+	resolved, err := filepath.EvalSymlinks(parent)
+	if err != nil && parent != path {
+		resolved = throughLinks(parent)
+	}
+	return filepath.Join(resolved, filepath.Base(path))
 }
 
 func inside(path, dir string) bool {
