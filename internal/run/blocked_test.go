@@ -86,3 +86,23 @@ func whatStops(t *testing.T, tier sandbox.Tier, command, script string) (stop, o
 	}
 	return kernel, output
 }
+
+func TestWeakerTiersAreOwnedUpTo(t *testing.T) {
+	for _, test := range []struct {
+		tier    sandbox.Tier
+		command string
+		note    string
+	}{
+		{sandbox.Static, `cat "$(head -1 list)"`, "not enforcing"},
+		{sandbox.Static, `xargs cat <list`, "not enforcing"},
+		{sandbox.Landlock, `touch new`, "Landlock"},
+	} {
+		sandboxtest.NeedTier(t, test.tier)
+		w := newWorld(t, test.tier, map[string]string{"vault": "", "list": "vault"})
+		w.block(t, "vault")
+		w.Run(t.Context(), Request{Command: test.command, Mode: Auto})
+		if len(w.user.asked) != 1 || !strings.Contains(strings.Join(w.user.asked[0].Notes, ""), test.note) {
+			t.Errorf("%s: no question with the note %q", test.command, test.note)
+		}
+	}
+}

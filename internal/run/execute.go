@@ -105,14 +105,14 @@ func catchSignals() relay {
 
 func (r relay) stop() { signal.Stop(r.signals) }
 
-// wait waits for cmd, and passes on the signals that no keyboard sends.
+// wait waits for cmd, and passes on the signals that the keyboard cannot have sent.
 func (r relay) wait(cmd *exec.Cmd) error {
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
 	for {
 		select {
 		case s := <-r.signals:
-			if s == syscall.SIGTERM || s == syscall.SIGHUP {
+			if s == syscall.SIGTERM || s == syscall.SIGHUP || !term.InForeground() {
 				_ = cmd.Process.Signal(s) // it may have just ended
 			}
 		case err := <-ended:

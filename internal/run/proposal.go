@@ -2,6 +2,8 @@ package run
 
 import (
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"saysh/safety"
@@ -24,7 +26,7 @@ type Proposal struct {
 	env        safety.Env
 	rules      safety.Rules
 	shell      []string // the interpreter and its flags
-	mustAsk    bool     // by the policy
+	mustAsk    bool     // by the policy, or for the rules' sake
 	previewErr error    // why there can be no preview
 }
 
@@ -51,12 +53,30 @@ func (g *Gate) propose(r Request) (Proposal, error) {
 	if p.ShellStateOnly && !g.KeepState {
 		p.Notes = append(p.Notes, "this will not last: it changes only the shell that saysh starts for it\ntype it yourself, or use the key binding from `saysh hook`")
 	}
-	if len(p.rules.Blocked) > 0 && p.Unjudged && g.tier() == sandbox.Static {
+	switch blocking := len(p.rules.Blocked) > 0; {
+	case blocking && hidesPaths(p) && g.tier() == sandbox.Static:
 		p.Notes = append(p.Notes, "the kernel is not enforcing the blocked paths here, and this command might reach one")
+		p.mustAsk = p.mustAsk || r.Mode == Auto
+	case blocking && usesParentOfBlocked(p) && g.tier() == sandbox.Landlock:
+		p.Notes = append(p.Notes, "this may fail: Landlock also keeps a command from listing or adding to the folders above a blocked path")
 	}
 	p.previewErr = checkPreview(p)
 	p.CanPreview = r.Mode != Preview && p.Risk > safety.Low && p.previewErr == nil && g.tier() == sandbox.Masks
 	return p, nil
+}
+
+// hidesPaths reports whether the static check may have missed a path.
+func hidesPaths(p Proposal) bool {
+	return p.Unjudged || slices.ContainsFunc(p.Calls, func(c safety.Call) bool {
+		return c.Wrapper == "xargs" || slices.ContainsFunc(c.Args, func(a safety.Arg) bool { return !a.Known })
+	})
+}
+
+func usesParentOfBlocked(p Proposal) bool {
+	return slices.ContainsFunc(p.rules.Blocked, func(blocked string) bool {
+		return slices.ContainsFunc(p.Reads, func(read safety.Path) bool { return inside(blocked, read.Name) }) ||
+			slices.ContainsFunc(p.Writes, func(write safety.Path) bool { return inside(blocked, filepath.Dir(write.Name)) })
+	})
 }
 
 // permit returns the reason why p may not run, whatever the user says.

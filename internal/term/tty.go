@@ -24,16 +24,21 @@ func RememberModes() (restore func()) {
 	return func() {
 		withDescriptor(func(fd int) {
 			// Setting them from the background would stop this process.
-			if now, err := term.GetState(fd); err == nil && modes != nil && *now != *modes && inForeground(fd) {
+			if now, err := term.GetState(fd); err == nil && modes != nil && *now != *modes && InForeground() {
 				_ = term.Restore(fd, modes)
 			}
 		})
 	}
 }
 
-func inForeground(fd int) bool {
-	group, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP)
-	return err == nil && group == unix.Getpgrp()
+// InForeground reports whether this process is in its terminal's foreground
+// job, which is the one that Ctrl+C reaches.
+func InForeground() (is bool) {
+	withDescriptor(func(fd int) {
+		group, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP)
+		is = err == nil && group == unix.Getpgrp()
+	})
+	return is
 }
 
 func withDescriptor(do func(fd int)) {
