@@ -13,7 +13,7 @@ func (j *judge) change(r role, t target, recursive bool) {
 	case t.isSocket():
 		j.acts(High, "sends data to %s", brief(t.word.text))
 		return
-	case t.isStream() && (t.pattern == "/dev/stdin" || r != roleDelete && r != roleMove && r != roleMode):
+	case t.isStream() && r != roleDelete && r != roleMove && r != roleMode:
 		return
 	}
 	follow := r != roleDelete && r != rolePrune && r != roleMove && r != roleCreate

@@ -100,6 +100,7 @@ func (j *judge) link(c *invocation) {
 		if hard := !c.has("-s --symbolic"); hard { // another name for the same data, under which it can be changed
 			j.record(&j.found.Writes, j.target(source), Path{Guessed: true})
 			j.look(j.target(source), false, true)
+			j.note(Medium, "gives %s another name", j.show(j.target(source)))
 		} else if path.IsAbs(source.pattern) {
 			j.look(j.target(source), false, false)
 		}

@@ -103,7 +103,7 @@ func (j *judge) touch(c *invocation, r role, v value) {
 	switch r {
 	case roleText:
 	case roleProbe, roleLook:
-		j.look(j.target(v), c.is(recursive), r == roleLook)
+		j.look(j.target(dashAsStream(v)), c.is(recursive), r == roleLook)
 	case roleRead:
 		j.load(c, v)
 	case rolePeek:
@@ -130,13 +130,16 @@ func (j *judge) touch(c *invocation, r role, v value) {
 
 // load reads a file into c.
 func (j *judge) load(c *invocation, name value) {
-	content := j.read(j.target(name), c.is(recursive))
+	content := j.read(j.target(dashAsStream(name)), c.is(recursive))
 	c.loaded.absorb(content.taint)
 	c.out.absorb(content.taint)
 }
 
 // modify changes a file on behalf of c, as far as c's flags let it.
 func (j *judge) modify(c *invocation, r role, name value) {
+	if (r == roleWrite || r == roleAppend) && !oneOf(c.special, "copy link sync") {
+		name = dashAsStream(name)
+	}
 	t := j.target(name)
 	if c.is(dry) {
 		j.look(t, c.is(recursive), false)

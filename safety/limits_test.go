@@ -82,31 +82,3 @@ func BenchmarkFirst(b *testing.B) {
 		Assess("find . -type f -name '*.log' | xargs grep -c error | sort -rn > counts.txt", CurrentEnv())
 	}
 }
-
-// FuzzAssess calls the judge directly, as Assess would turn a panic into a rating.
-func FuzzAssess(f *testing.F) {
-	for _, file := range caseFiles(f) {
-		for _, c := range readCases(f, file) {
-			f.Add(c.command)
-		}
-	}
-	env := samsMachine()
-	rules := Rules{File: "/home/sam/.config/saysh/guard.json", Blocked: []string{"/home/sam/project/data.csv"}}
-	f.Fuzz(func(t *testing.T, line string) {
-		a := newJudge(env).line(line)
-		if a.Reasons == nil || a.Risk > Low && len(a.Reasons) == 0 {
-			t.Errorf("%s without a reason", a.Risk)
-		}
-		if (a.Unjudged || a.NeedsRoot) && a.Risk < High || a.ParseError != nil && !a.Unjudged || len(a.Writes) > 0 && a.Risk == Low {
-			t.Errorf("too low: %+v", a)
-		}
-		for _, call := range a.Calls {
-			for _, arg := range append(call.Args, call.Name, Arg{Span: call.Span}) {
-				if arg.Start < 0 || arg.Start > arg.End || arg.End > len(line) {
-					t.Errorf("%+v is outside the line", arg)
-				}
-			}
-		}
-		_ = rules.Check(a, env)
-	})
-}

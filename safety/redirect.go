@@ -27,9 +27,6 @@ func (j *judge) redirected(stmt *syntax.Stmt, in input) value {
 			if (r.Op == syntax.DplIn || r.Op == syntax.DplOut) && strings.Trim(name.pattern, "0123456789-") == "" {
 				continue
 			}
-			if name.pattern == "-" {
-				name = literal("./-") // only programs take it for stdin or stdout
-			}
 			t, stdout := j.target(name), r.N == nil || r.N.Value == "1"
 			switch r.Op {
 			case syntax.RdrIn, syntax.DplIn:

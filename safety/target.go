@@ -21,9 +21,7 @@ type target struct {
 
 func (j *judge) target(word value) target {
 	spelt := cmp.Or(word.pattern, hole)
-	if spelt == "-" {
-		spelt = "/dev/stdin"
-	} else if spelt[0] != '/' {
+	if spelt[0] != '/' {
 		spelt = j.dir + "/" + spelt
 	}
 	if len(spelt) > maxPath {
@@ -34,6 +32,14 @@ func (j *judge) target(word value) target {
 	}
 	marked := path.Clean(spelt)
 	return target{word, spelt, marked, replaceMarks(marked, hole, fresh)}
+}
+
+// dashAsStream returns the name of a file whose contents a program reads or writes, for which "-" is stdin or stdout.
+func dashAsStream(name value) value {
+	if name.pattern == "-" {
+		return name.with("/dev/stdin")
+	}
+	return name
 }
 
 func (t target) vague() bool { return hasMarks(t.pattern) }

@@ -37,7 +37,7 @@ func (j *judge) shell(c *invocation) {
 
 // scriptFile judges a shell script, which can be read if the line itself made it.
 func (j *judge) scriptFile(c *invocation, name value, params []value) {
-	t := j.target(name)
+	t := j.target(dashAsStream(name))
 	if t.pattern == "/dev/stdin" {
 		j.scriptInput(c, params)
 		return
