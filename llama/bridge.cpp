@@ -17,6 +17,9 @@ template <typename T, typename Call> T caught(T failure, Call call) {
 
 } // namespace
 
+// The linker puts this in place of dlopen, so ggml cannot load code from outside.
+extern "C" void *__wrap_dlopen(const char *, int) { return nullptr; }
+
 void bridge_init(void) {
     llama_log_set([](ggml_log_level level, const char *text, void *) {
         if (level == GGML_LOG_LEVEL_ERROR) {

@@ -8,6 +8,7 @@ package llama
 #cgo CPPFLAGS: -I${SRCDIR}/../third_party/ollama/ml/backend/ggml/ggml/include
 #cgo CPPFLAGS: -I${SRCDIR}/../third_party/ollama/ml/backend/ggml/ggml/src
 #cgo CPPFLAGS: -I${SRCDIR}/../third_party/ollama/ml/backend/ggml/ggml/src/ggml-cpu
+#cgo linux LDFLAGS: -Wl,--wrap=dlopen
 #include "bridge.h"
 */
 import "C"
