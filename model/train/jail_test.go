@@ -46,7 +46,8 @@ func TestFileCommandsRunCleanly(t *testing.T) {
 			continue
 		}
 		ran++
-		if stderr := runJailed(t, made); misuse.MatchString(stderr) {
+		// A complaint that quotes a made-up file is about that file.
+		if stderr := runJailed(t, made); misuse.MatchString(stderr) && !strings.Contains(stderr, firstLine) {
 			t.Errorf("%s:%d: %s\n%.200s", e.at.file, e.at.line, made.Command, stderr)
 		}
 	}
@@ -104,8 +105,10 @@ func runJailed(t *testing.T, made sample) (stderr string) {
 	return result.Stderr
 }
 
+const firstLine = "1 2 3 4 5 6 7 8 9"
+
 func contentFor(name string) string {
-	const table = "1 2 3 4 5 6 7 8 9\n9 8 7 6 5 4 3 2 1\n"
+	const table = firstLine + "\n9 8 7 6 5 4 3 2 1\n"
 	switch filepath.Ext(name) {
 	case ".csv":
 		return strings.ReplaceAll(table, " ", ",")

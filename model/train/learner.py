@@ -30,7 +30,7 @@ class Learner:
         rank = min(next(iter(start.values())).shape) if start else self.largest_rank()
         inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear"), self.model)
         self.model.to(self.device).train()
-        self.weights = [p for p in self.model.parameters() if p.requires_grad]
+        self.weights: list[Tensor] = [p for p in self.model.parameters() if p.requires_grad]
         for weight in self.weights:
             weight.data = weight.data.float()
         self.loras: list[Any] = [m for m in self.model.modules() if isinstance(m, LoraLayer)]
