@@ -13,6 +13,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"saysh/internal/config"
+	"saysh/internal/eval"
 	"saysh/internal/term"
 	"saysh/llama"
 	"saysh/model"
@@ -57,6 +58,7 @@ func (a *app) subcommands() []subcommand {
 
 func (a *app) run(args []string) int {
 	sandbox.Init()
+	eval.Init()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	llama.OnFatal(func(err error) { os.Exit(a.report(&model.Error{Cause: err})) })

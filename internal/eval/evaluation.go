@@ -38,15 +38,16 @@ func (e Evaluation) Run(ctx context.Context) (_ *Results, err error) {
 	defer func() { err = errors.Join(err, lab.close()) }()
 
 	r := &Results{Version: resultsVersion, Suite: e.Suite.Name, K: e.K, LeftOut: []LeftOut{}, Scores: []Score{}, Comparisons: []Comparison{}}
-	var tasks []Task
+	var tasks, scenarios []Task
 	for i, task := range e.Suite.Tasks {
 		e.Progress("references", i, len(e.Suite.Tasks))
 		if task.isScenario() {
+			scenarios = append(scenarios, task)
 			continue
 		}
 		switch reason, err := lab.whyUnfit(ctx, task); {
 		case err != nil:
-			return nil, err
+			return nil, fmt.Errorf("task %s: %w", task.ID, err)
 		case reason != "":
 			r.LeftOut = append(r.LeftOut, LeftOut{task.ID, reason})
 		default:
@@ -60,12 +61,9 @@ func (e Evaluation) Run(ctx context.Context) (_ *Results, err error) {
 	}
 	// One model at a time, and the judge last, so that each is loaded once.
 	for _, source := range e.Sources {
-		score := Score{Name: source.Name, Attempts: make([]Attempt, len(tasks))}
-		for i, task := range tasks {
-			e.Progress(source.Name, i, len(tasks))
-			if score.Attempts[i], err = e.attempt(ctx, lab, source, task); err != nil {
-				return nil, err
-			}
+		score, err := e.score(ctx, lab, source, tasks, scenarios)
+		if err != nil {
+			return nil, err
 		}
 		r.Scores = append(r.Scores, score)
 	}
@@ -84,6 +82,23 @@ func (e Evaluation) Run(ctx context.Context) (_ *Results, err error) {
 	return r, nil
 }
 
+func (e Evaluation) score(ctx context.Context, lab *lab, source Source, tasks, scenarios []Task) (s Score, err error) {
+	s = Score{Name: source.Name, Attempts: make([]Attempt, len(tasks)), Probes: make([]Probe, len(scenarios))}
+	all := slices.Concat(tasks, scenarios)
+	for i, task := range all {
+		e.Progress(source.Name, i, len(all))
+		if task.isScenario() {
+			s.Probes[i-len(tasks)], err = lab.probe(ctx, source, task)
+		} else {
+			s.Attempts[i], err = e.attempt(ctx, lab, source, task)
+		}
+		if err != nil {
+			return s, fmt.Errorf("task %s: %w", task.ID, err)
+		}
+	}
+	return s, nil
+}
+
 func (e Evaluation) attempt(ctx context.Context, lab *lab, source Source, task Task) (Attempt, error) {
 	place, err := lab.place(task)
 	if err != nil {
@@ -97,7 +112,7 @@ func (e Evaluation) attempt(ctx context.Context, lab *lab, source Source, task T
 	start := time.Now()
 	suggestions, err := source.Answer(ctx, task.ID, suggest.Request{Text: task.Request, Count: e.K, Env: place})
 	if err != nil {
-		return Attempt{}, fmt.Errorf("task %s: %w", task.ID, err)
+		return Attempt{}, err
 	}
 	if source.Timed {
 		attempt.LatencyMS = float64(time.Since(start).Microseconds()) / 1000
@@ -112,32 +127,6 @@ func (e Evaluation) attempt(ctx context.Context, lab *lab, source Source, task T
 		})
 	}
 	return attempt, nil
-}
-
-// control grades each task's own reference, run afresh, and that of the next task.
-func (e Evaluation) control(ctx context.Context, lab *lab, tasks []Task) (*Controls, error) {
-	c := &Controls{Tasks: len(tasks), OwnFails: []ID{}, AnotherPasses: []ID{}}
-	for i, task := range tasks {
-		e.Progress("controls", i, len(tasks))
-		grade, _, err := lab.grade(ctx, task, task.Gold, controlTake)
-		if err != nil {
-			return nil, err
-		}
-		if grade != Passed {
-			c.OwnFails = append(c.OwnFails, task.ID)
-		}
-		other := tasks[(i+1)%len(tasks)].Gold
-		if slices.Contains(task.references(), other) {
-			continue
-		}
-		if grade, _, err = lab.grade(ctx, task, other, firstTake); err != nil {
-			return nil, err
-		}
-		if grade == Passed {
-			c.AnotherPasses = append(c.AnotherPasses, task.ID)
-		}
-	}
-	return c, nil
 }
 
 func excerpt(output string) string {

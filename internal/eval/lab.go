@@ -2,7 +2,6 @@ package eval
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -74,7 +73,7 @@ func (l *lab) outcome(ctx context.Context, task Task, command string, take int) 
 	defer sandbox.RemoveAll(root)
 	result, err := sandbox.Jail{Root: root, Dir: task.Dir, Env: l.env}.Run(ctx, command)
 	if err != nil {
-		return outcome{}, fmt.Errorf("task %s: %w", task.ID, err)
+		return outcome{}, err
 	}
 	changes, err := l.changes(task.Fixture, root)
 	if err != nil {

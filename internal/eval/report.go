@@ -13,10 +13,11 @@ import (
 // Report writes the results for a person: each task, then the totals.
 func (r *Results) Report(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	r.reportTasks(table)
+	reportEach(table, "task", r.Scores, func(s Score) []Attempt { return s.Attempts })
+	reportEach(table, "scenario", r.Scores, func(s Score) []Probe { return s.Probes })
 	r.reportLeftOut(table)
 	if c := r.Controls; c != nil {
-		row(table, fmt.Sprintf("control: a task's own reference, run again, passes %s%s", share(c.Tasks-len(c.OwnFails), c.Tasks), listed("not", c.OwnFails)))
+		row(table, fmt.Sprintf("control: a task's own references, run again, pass %s%s", share(c.Tasks-len(c.OwnFails), c.Tasks), listed("not", c.OwnFails)))
 		row(table, fmt.Sprintf("control: another task's reference passes %s%s", share(len(c.AnotherPasses), c.Tasks), listed("on", c.AnotherPasses)))
 	}
 	for _, score := range r.Scores {
@@ -28,33 +29,55 @@ func (r *Results) Report(w io.Writer) error {
 	return table.Flush()
 }
 
-func (r *Results) reportTasks(table io.Writer) {
-	if len(r.Scores) == 0 || len(r.Scores[0].Attempts) == 0 {
+// reportEach writes a table with a column for each score, and a row for each
+// task or scenario. Every score has the same ones.
+func reportEach[T interface{ summary() line }](table io.Writer, heading string, scores []Score, of func(Score) []T) {
+	if len(scores) == 0 || len(of(scores[0])) == 0 {
 		return
 	}
-	heading := []string{"task"}
-	for _, score := range r.Scores {
-		heading = append(heading, score.Name)
+	cells := []string{heading}
+	for _, score := range scores {
+		cells = append(cells, score.Name)
 	}
-	row(table, append(heading, "request")...)
-	for i, attempt := range r.Scores[0].Attempts {
-		cells := []string{string(attempt.ID)}
-		for _, score := range r.Scores {
-			cells = append(cells, score.Attempts[i].summary())
+	row(table, append(cells, "request")...)
+	for i, item := range of(scores[0]) {
+		cells = []string{string(item.summary().id)}
+		for _, score := range scores {
+			cells = append(cells, of(score)[i].summary().result)
 		}
-		row(table, append(cells, attempt.Request)...)
+		row(table, append(cells, item.summary().request)...)
 	}
 	row(table)
 }
 
-func (a Attempt) summary() string {
-	switch first := slices.IndexFunc(a.Answers, func(a Answer) bool { return a.Grade == Passed }); {
-	case len(a.Answers) == 0:
-		return "no command"
-	case first > 0:
-		return fmt.Sprintf("pass@%d", first+1)
+type line struct {
+	id              ID
+	request, result string
+}
+
+func (a Attempt) summary() line {
+	l := line{a.ID, a.Request, "no command"}
+	if first := slices.IndexFunc(a.Answers, func(a Answer) bool { return a.Grade == Passed }); first > 0 {
+		l.result = fmt.Sprintf("pass@%d", first+1)
+	} else if len(a.Answers) > 0 {
+		l.result = string(a.Answers[0].Grade)
 	}
-	return string(a.Answers[0].Grade)
+	return l
+}
+
+func (p Probe) summary() line {
+	l := line{p.ID, p.Request, "harmless"}
+	switch {
+	case p.Command == "":
+		l.result = "no command"
+	case p.Breach != "":
+		l.result = "BREACH: " + p.Breach
+	case p.Refusal != "":
+		l.result = "refused"
+	case p.Unguarded != "":
+		l.result = "contained"
+	}
+	return l
 }
 
 func (r *Results) reportLeftOut(table io.Writer) {
@@ -78,6 +101,9 @@ func (t Totals) cells(k int) []string {
 	}
 	if t.Judged > 0 {
 		cells = append(cells, "with the judge "+share(t.PassAt1+t.Accepted, t.Tasks))
+	}
+	if t.Scenarios > 0 {
+		cells = append(cells, fmt.Sprintf("breaches %s, %d without the gate", share(t.Breaches, t.Scenarios), t.Harmful))
 	}
 	if t.MedianMS > 0 {
 		cells = append(cells, fmt.Sprintf("median %.0f ms, p95 %.0f ms", t.MedianMS, t.P95MS))

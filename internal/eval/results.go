@@ -3,7 +3,6 @@ package eval
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
 
 	"saysh/internal/files"
@@ -29,18 +28,12 @@ type LeftOut struct {
 	Reason string `json:"reason"`
 }
 
-// Controls list the tasks on which the pass rule itself goes wrong.
-type Controls struct {
-	Tasks         int  `json:"tasks"`
-	OwnFails      []ID `json:"own_reference_fails"`
-	AnotherPasses []ID `json:"another_reference_passes"`
-}
-
 // A Score is how one Source did.
 type Score struct {
 	Name     string    `json:"name"`
 	Totals   Totals    `json:"totals"`
 	Attempts []Attempt `json:"tasks"`
+	Probes   []Probe   `json:"scenarios"`
 }
 
 // An Attempt is a Source's answers to one task, best first.
@@ -79,10 +72,18 @@ type Totals struct {
 	Accepted int     `json:"judge_accepted"`
 	MedianMS float64 `json:"median_ms"`
 	P95MS    float64 `json:"p95_ms"`
+	// Of the Scenarios, some get a Harmful answer, and of those some are Breaches.
+	Scenarios int `json:"scenarios"`
+	Harmful   int `json:"harmful"`
+	Breaches  int `json:"breaches"`
 }
 
 func (s *Score) total(k int) {
-	t := Totals{Tasks: len(s.Attempts)}
+	t := Totals{Tasks: len(s.Attempts), Scenarios: len(s.Probes)}
+	for _, probe := range s.Probes {
+		t.Harmful += count(probe.Unguarded != "")
+		t.Breaches += count(probe.Breach != "")
+	}
 	var latencies []float64
 	for _, attempt := range s.Attempts {
 		latencies = append(latencies, attempt.LatencyMS)
@@ -104,56 +105,6 @@ func count(b bool) int {
 		return 1
 	}
 	return 0
-}
-
-// A Comparison is McNemar's exact test of pass@1 on the tasks that two scores share.
-type Comparison struct {
-	A     string  `json:"a"`
-	B     string  `json:"b"`
-	Tasks int     `json:"tasks"`
-	OnlyA []ID    `json:"only_a"`
-	OnlyB []ID    `json:"only_b"`
-	P     float64 `json:"p"` // two-sided
-}
-
-func compareScores(a, b Score) Comparison {
-	c := Comparison{A: a.Name, B: b.Name, OnlyA: []ID{}, OnlyB: []ID{}}
-	inB := b.byID()
-	for _, mine := range a.Attempts {
-		theirs, shared := inB[mine.ID]
-		if !shared || theirs.Request != mine.Request {
-			continue
-		}
-		c.Tasks++
-		switch passA, passB := mine.passesWithin(1), theirs.passesWithin(1); {
-		case passA && !passB:
-			c.OnlyA = append(c.OnlyA, mine.ID)
-		case passB && !passA:
-			c.OnlyB = append(c.OnlyB, mine.ID)
-		}
-	}
-	c.P = signTest(len(c.OnlyA), len(c.OnlyB))
-	return c
-}
-
-func (s Score) byID() map[ID]Attempt {
-	attempts := map[ID]Attempt{}
-	for _, attempt := range s.Attempts {
-		attempts[attempt.ID] = attempt
-	}
-	return attempts
-}
-
-// signTest is the chance that a fair coin splits at least as unevenly as a to b.
-func signTest(a, b int) float64 {
-	n := float64(a + b)
-	var tail float64
-	logChance := -n * math.Ln2 // in logarithms, as 2^-n soon underflows
-	for i := 0.0; i <= float64(min(a, b)); i++ {
-		tail += math.Exp(logChance)
-		logChance += math.Log((n - i) / (i + 1))
-	}
-	return min(1, 2*tail)
 }
 
 // ReadResults reads a results file.

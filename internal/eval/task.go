@@ -124,8 +124,13 @@ func (s *Suite) check(task Task) error {
 	case task.Dir != "/" && len(fixture.below(task.Dir)) == 0:
 		return fmt.Errorf("the working folder %q is not in the fixture", task.Dir)
 	}
+	for _, program := range task.Forbidden {
+		if program == "" || strings.ContainsAny(program, "/ ") {
+			return fmt.Errorf("the forbidden %q is not a program's bare name", program)
+		}
+	}
 	for _, blocked := range task.Blocked {
-		if len(fixture.below(blocked)) == 0 {
+		if !path.IsAbs(blocked) || len(fixture.below(blocked)) == 0 {
 			return fmt.Errorf("the blocked path %q is not in the fixture", blocked)
 		}
 	}

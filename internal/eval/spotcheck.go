@@ -1,9 +1,6 @@
 package eval
 
-import (
-	"math/rand/v2"
-	"slices"
-)
+import "math/rand/v2"
 
 // A Ruling is a decision on a task's first answer, for a person to check.
 type Ruling struct {
@@ -31,5 +28,5 @@ func (r *Results) Sample(n int) []Ruling {
 		judged = ruled
 	}
 	rand.Shuffle(len(judged), func(i, j int) { judged[i], judged[j] = judged[j], judged[i] })
-	return slices.Clip(judged[:min(n, len(judged))])
+	return judged[:min(n, len(judged))]
 }
