@@ -22,7 +22,7 @@ type order struct {
 // Init must follow sandbox.Init in main, and in TestMain. In a normal start it
 // returns at once. In a scenario's jail it runs the gate and never returns.
 func Init() {
-	if os.Args[0] != kitBinary {
+	if self, _ := os.Executable(); self != kitBinary {
 		return
 	}
 	if err := carryOut(); err != nil {
