@@ -19,6 +19,9 @@ var stride = flag.Int("stride", 60, "run one grammar entry in this many in the j
 
 func TestMain(m *testing.M) {
 	sandbox.Init()
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
 	os.Exit(m.Run())
 }
 
