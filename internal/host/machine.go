@@ -83,6 +83,9 @@ func (m *Machine) Missing(name string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
+// IsLink reports whether a name is a symbolic link.
+func (m *Machine) IsLink(name string) bool { return m.resolve(m.Abs(name)) != m.Abs(name) }
+
 // key returns a file's name in the machine's fs.FS.
 func (m *Machine) key(name string) string { return cmp.Or(m.Abs(name)[1:], ".") }
 

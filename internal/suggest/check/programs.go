@@ -1,0 +1,65 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"saysh/safety"
+)
+
+const languages = "awk gawk perl python python3 ruby node php lua Rscript"
+
+// checkPrograms looks for programs, subcommands and flags that this machine does not have.
+func (c *command) checkPrograms() {
+	for i, call := range c.Calls {
+		switch {
+		case call.Builtin, call.Remote, call.Program == "", call.Program != call.Name.Text, c.holdsPlaceholder(call.Program):
+		case call.Wrapper != "busybox" && c.Machine.Lacks(call.Program):
+			if !c.provides(c.Calls[:i], call.Program) {
+				c.reportMissing(call.Program)
+			}
+			continue
+		}
+		for _, word := range c.Machine.Describe(call).Words {
+			if word.UnknownTo == "" {
+				continue
+			}
+			if strings.HasPrefix(word.Text, "-") {
+				c.report(Fault, "%s has no flag %s here", word.UnknownTo, word.Text)
+			} else {
+				c.report(Fault, "%s has no subcommand %s", word.UnknownTo, word.Text)
+			}
+		}
+	}
+}
+
+// provides reports whether earlier calls may have installed a program, tested
+// for it, or changed where programs are looked for.
+func (c *command) provides(earlier []safety.Call, program string) bool {
+	return strings.Contains(c.line, "PATH=") || slices.ContainsFunc(earlier, func(call safety.Call) bool {
+		return oneOf(call.Program, "source .") || slices.ContainsFunc(call.Args, func(arg safety.Arg) bool {
+			return arg.Text == "install" || arg.Text == program && oneOf(call.Program, "command which type hash alias apk pacman")
+		})
+	})
+}
+
+func (c *command) reportMissing(program string) {
+	install, real := c.Machine.HowToInstall(program)
+	kind := Fault
+	switch {
+	case real && c.Intent.Mentions(program):
+		kind = Unavoidable
+	case oneOf(program, languages):
+		kind = Unwanted
+	case real:
+		kind = Unavailable
+	}
+	switch {
+	case install == "":
+		c.report(kind, "%s is not installed", program)
+	case real:
+		c.report(kind, "%s is not installed; to get it: %s", program, install)
+	default:
+		c.report(kind, "%s is not installed; if a package has that name: %s", program, install)
+	}
+}

@@ -1,0 +1,185 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"saysh/internal/suggest/intent"
+	"saysh/internal/suggest/shell"
+	"saysh/safety"
+)
+
+// Repair mends what is certain in a line, and judges the result.
+func (c Checker) Repair(line string) (string, Report) {
+	const maxRepairs = 8
+	cmd := c.read(line)
+	for range maxRepairs {
+		mended := cmd.mend()
+		if mended == "" {
+			break
+		}
+		next := c.read(mended)
+		if next.ParseError != nil {
+			break
+		}
+		cmd = next
+	}
+	return cmd.line, cmd.check()
+}
+
+// mend returns the line with one repair made, or "".
+func (c *command) mend() string {
+	repairs := []func() string{c.quoteName, c.quoteFindPattern, c.localise}
+	if !c.FollowUp {
+		repairs = append(repairs, c.fillPlaceholder, c.respellName, c.respellNumber)
+	}
+	for _, repair := range repairs {
+		if line := repair(); line != "" && line != c.line {
+			return line
+		}
+	}
+	return ""
+}
+
+func (c *command) with(span safety.Span, source string) string {
+	return c.line[:span.Start] + source + c.line[span.End:]
+}
+
+func (c *command) quoteName() string {
+	for _, name := range c.Intent.Names {
+		if places := c.splits(name); len(places) > 0 && places[0].InLine() {
+			return shell.Replace(c.line, places[0], name.Text)
+		}
+	}
+	return ""
+}
+
+func (c *command) quoteFindPattern() string {
+	if patterns := c.bareFindPatterns(); len(patterns) > 0 {
+		return c.with(patterns[0].Span, shell.Quote(patterns[0].Text))
+	}
+	return ""
+}
+
+// localise turns to this machine's own package manager, Python, or lack of sudo.
+func (c *command) localise() string {
+	for i, call := range c.Calls {
+		if call.Remote || call.Builtin || !call.InLine() || call.Program != call.Name.Text || !c.Machine.Lacks(call.Program) {
+			continue
+		}
+		switch {
+		case oneOf(call.Program, "python pip") && !c.Machine.Lacks(call.Program+"3") && !c.provides(c.Calls[:i], call.Program):
+			return c.with(call.Name.Span, call.Program+"3")
+		case call.Program == "sudo" && len(call.Args) == 0 && c.Env.User == "root" && i+1 < len(c.Calls):
+			return c.line[:call.Start] + strings.TrimLeft(c.line[call.End:], " ")
+		case c.Intent.Mentions(call.Program):
+			continue
+		}
+		span := call.Span
+		if words := strings.Fields(c.line[span.Start:span.End]); len(words) == 1+len(call.Args) {
+			if before := strings.TrimRight(c.line[:span.Start], " "); call.Wrapper == "sudo" && strings.HasSuffix(before, "sudo") {
+				span.Start = len(before) - len("sudo")
+			} else if call.Wrapper != "" {
+				continue
+			}
+			if local := c.Machine.Localise(call.Program, words[1:]); local != nil {
+				return c.with(span, strings.Join(local, " "))
+			}
+		}
+	}
+	return ""
+}
+
+// droppedPaths returns the request's files and folders that the line leaves out.
+func (c *command) droppedPaths() []intent.Name {
+	return slices.DeleteFunc(c.dropped(), func(name intent.Name) bool { return name.Kind != intent.Path })
+}
+
+// fillPlaceholder puts the request's name where the model wrote a sample path.
+func (c *command) fillPlaceholder() string {
+	dropped := c.droppedPaths()
+	for _, placeholder := range c.Placeholders {
+		for _, name := range c.Intent.Names {
+			if name.Kind == intent.Path && isSamplePath(placeholder) && path.Base(placeholder) == path.Base(name.Text) {
+				return shell.ReplaceAll(c.line, placeholder, name.Text)
+			}
+		}
+	}
+	if len(c.Placeholders) != 1 || len(dropped) != 1 || !slices.ContainsFunc(nameParts(c.Placeholders[0]), func(part string) bool {
+		return oneOf(part, "path file filename dir directory folder archive")
+	}) {
+		return ""
+	}
+	return shell.ReplaceAll(c.line, c.Placeholders[0], dropped[0].Text)
+}
+
+// respellName replaces the one word that is a botched copy of a name that the line leaves out.
+func (c *command) respellName() string {
+	for _, name := range c.droppedPaths() {
+		copies := slices.DeleteFunc(slices.Clone(c.words), func(word shell.Word) bool { return !c.isBotched(word, name) })
+		if len(copies) > 0 && !slices.ContainsFunc(copies, func(word shell.Word) bool { return word.Text != copies[0].Text }) {
+			line := c.line
+			for _, word := range slices.Backward(copies) {
+				line = line[:word.Start] + shell.Quote(name.Text) + line[word.End:]
+			}
+			return line
+		}
+	}
+	return ""
+}
+
+func (c *command) isBotched(word shell.Word, name intent.Name) bool {
+	got, want := strings.ToLower(path.Clean(word.Text)), strings.ToLower(path.Clean(name.Text))
+	isOwn := func(n intent.Name) bool { return path.Clean(n.Text) == path.Clean(word.Text) }
+	if word.Expands || word.Text == "" || word.Text[0] == '-' || strings.ContainsAny(word.Text, "*?{}[]|^\\") || slices.ContainsFunc(c.Intent.Names, isOwn) ||
+		slices.ContainsFunc(c.Calls, func(call safety.Call) bool { return call.Name.Span == word.Span }) || c.Machine.Stat(word.Text) != nil {
+		return false
+	}
+	mustExist := slices.ContainsFunc(c.Reads, func(p safety.Path) bool { return p.MustExist && p.Name == c.Machine.Abs(word.Text) })
+	switch {
+	case got == want:
+		return true
+	case mustExist && name.File != nil && (path.Base(got) == path.Base(want) || path.Dir(got) == path.Dir(want) && path.Dir(got) != "." && name.File.IsDir()):
+		return true
+	}
+	// A new name may well be made from the old, as notes.bak is from notes.txt.
+	return path.Ext(got) == path.Ext(want) && !c.Intent.Mentions(word.Text) && (mustExist || name.File == nil) && 3*distance(got, want) <= len(want)
+}
+
+// respellNumber mends a long number that was copied with one slip.
+func (c *command) respellNumber() string {
+	dropped := c.droppedNumbers()
+	if len(dropped) != 1 || dropped[0] < 1000 || c.Intent.HasUnits() {
+		return ""
+	}
+	want := strconv.Itoa(dropped[0])
+	slips := slices.DeleteFunc(numbersIn(c.line), func(n number) bool {
+		got := c.line[n.Start:n.End]
+		return strings.Contains(c.Intent.Text, got) && !strings.Contains(want, got) || distance(got, want) != 1
+	})
+	if len(slips) != 1 {
+		return ""
+	}
+	return c.with(slips[0].Span, want)
+}
+
+// distance counts the bytes to insert, delete or change to make a into b.
+func distance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,109 @@
+package shell
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"saysh/safety"
+)
+
+const specialInDoubleQuotes = "$`\"\\"
+
+// IsPlain reports whether text means itself to the shell without quotes.
+func IsPlain(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && !strings.ContainsRune("_-./:@%+=,", r)
+	})
+}
+
+// Quote returns text as one word. A leading ~/ still means the home folder.
+// Unlike syntax.Quote, it keeps every byte as it is.
+func Quote(text string) string {
+	if rest, ok := strings.CutPrefix(text, "~/"); text == "~" || ok && rest == "" {
+		return text
+	} else if ok {
+		return "~/" + quote(rest)
+	}
+	return quote(text)
+}
+
+func quote(text string) string {
+	switch {
+	case IsPlain(text):
+		return text
+	case strings.Contains(text, "'") && !strings.ContainsAny(text, specialInDoubleQuotes+"!"):
+		return `"` + text + `"`
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// Replace puts text in the place of a span, quoted as that place needs.
+func Replace(line string, span safety.Span, text string) string {
+	before, after := line[:span.Start], line[span.End:]
+	open := OpenQuote(before)
+	if open == "" {
+		// One pair of quotes around the whole word reads better than one around a part.
+		start, end := strings.TrimRightFunc(before, isPlainRune), strings.TrimLeftFunc(after, isPlainRune)
+		text, after = text+after[:len(after)-len(end)], end
+		if lead := before[len(start):]; strings.HasSuffix(start, " ") && !strings.Contains(lead, "=") {
+			text, before = lead+text, start
+		}
+		if before == "" || strings.ContainsAny(before[len(before)-1:], " =<>") {
+			return before + Quote(text) + after
+		}
+		return before + quote(text) + after
+	}
+	switch {
+	case strings.HasSuffix(before, open) && strings.HasPrefix(after, open) && OpenQuote(before[:len(before)-1]) == "" &&
+		!IsPlain(text) && !strings.HasSuffix(before, "$'"):
+		return before[:len(before)-1] + Quote(text) + after[1:]
+	case open == "'":
+		return before + strings.ReplaceAll(text, "'", `'\''`) + after
+	case strings.ContainsAny(text, specialInDoubleQuotes+"!"):
+		return before + `"` + quote(text) + `"` + after
+	}
+	return before + text + after
+}
+
+func isPlainRune(r rune) bool { return r < utf8.RuneSelf && IsPlain(string(r)) }
+
+// ReplaceAll is Replace for each place where old stands.
+func ReplaceAll(line, old, text string) string {
+	for end := len(line); ; {
+		at := strings.LastIndex(line[:end], old)
+		if at < 0 {
+			return line
+		}
+		// What comes before is replaced next, so it must stay where it is.
+		if strings.Contains(line[strings.LastIndex(line[:at], " ")+1:at], old) && OpenQuote(line[:at]) == "" {
+			line, end = line[:at]+quote(text)+line[at+len(old):], at
+			continue
+		}
+		replaced := Replace(line, safety.Span{Start: at, End: at + len(old)}, text)
+		for end = 0; end < at && end < len(replaced) && replaced[end] == line[end]; {
+			end++
+		}
+		line = replaced
+	}
+}
+
+// OpenQuote returns the quote that is still open at the end of a line's start,
+// or "". It is for places where a parser cannot go, such as inside <name>.
+func OpenQuote(start string) string {
+	open := []byte{0}
+	for at := 0; at < len(start); at++ {
+		switch c, top := start[at], open[len(open)-1]; {
+		case top == '\'' && c != '\'':
+		case c == '\\':
+			at++
+		case c == top && c != 0:
+			open = open[:len(open)-1]
+		case c == '"', c == '`', c == '\'' && top != '"':
+			open = append(open, c)
+		case c == '(' && (top != '"' || start[at-1] == '$'):
+			open = append(open, ')')
+		}
+	}
+	return strings.Trim(string(open[len(open)-1:]), "\x00)`")
+}

@@ -1,0 +1,78 @@
+// Package shell finds the words of a command line, and puts text into one so
+// that the shell passes it on unchanged.
+package shell
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"saysh/safety"
+)
+
+// A Word is any word of a line: an argument, a redirection's target or a loop's item.
+type Word struct {
+	// Text is the word without its quotes. Expansions keep their source text.
+	Text string
+	// Expands says that it holds a variable or a substitution.
+	Expands bool
+	safety.Span
+}
+
+// Parse parses a line of bash, which unlike the library's input need not be UTF-8.
+func Parse(line string) (*syntax.File, error) {
+	valid := []byte(line)
+	for at, r := range line {
+		if _, size := utf8.DecodeRuneInString(line[at:]); r == utf8.RuneError && size == 1 {
+			valid[at] = '_' // of the same length, so that offsets hold
+		}
+	}
+	return syntax.NewParser().Parse(strings.NewReader(string(valid)), "")
+}
+
+// SpanOf returns where a node stands in its line.
+func SpanOf(node syntax.Node) safety.Span {
+	return safety.Span{Start: int(node.Pos().Offset()), End: int(node.End().Offset())}
+}
+
+// Words returns the words of a line in order, or none if it does not parse.
+func Words(line string) (words []Word) {
+	file, err := Parse(line)
+	if err != nil {
+		return nil
+	}
+	for node := range syntax.Preorder(file) {
+		if word, ok := node.(*syntax.Word); ok && len(word.Parts) > 0 {
+			w := Word{Span: SpanOf(word)}
+			if w.End <= len(line) && w.Start < w.End {
+				w.read(line, word.Parts, "")
+				words = append(words, w)
+			}
+		}
+	}
+	return words
+}
+
+// read adds parts to the word. A backslash escapes the characters in escapable, or any if that is "".
+func (w *Word) read(line string, parts []syntax.WordPart, escapable string) {
+	for _, part := range parts {
+		span := SpanOf(part)
+		source := line[min(span.Start, span.End, len(line)):min(span.End, len(line))]
+		switch part := part.(type) {
+		case *syntax.Lit:
+			for at := 0; at < len(source); at++ {
+				if source[at] == '\\' && at+1 < len(source) && (escapable == "" || strings.Contains(escapable, source[at+1:at+2])) {
+					at++
+				}
+				w.Text += source[at : at+1]
+			}
+		case *syntax.SglQuoted:
+			w.Text += strings.TrimSuffix(source[strings.Index(source, "'")+1:], "'")
+		case *syntax.DblQuoted:
+			w.read(line, part.Parts, specialInDoubleQuotes)
+		default:
+			w.Text, w.Expands = w.Text+source, true
+		}
+	}
+}
