@@ -15,7 +15,7 @@ $(TRAIN_VENV)/requirements.txt: model/train/requirements.txt
 	cp $< $@
 
 # There is a folder of that name.
-.PHONY: model test-recipe
+.PHONY: model test-recipe lint-python
 
 model: $(TRAIN_READY)
 	@test -f "$(DATASET)" || { echo 'no dataset "$(DATASET)": write one with saysh dataset, and set DATASET' >&2; exit 2; }
@@ -26,3 +26,8 @@ model: $(TRAIN_READY)
 
 test-recipe: $(TRAIN_READY) build
 	$(TRAIN_PYTHON) -m unittest discover --start-directory model/train
+
+lint-python: $(TRAIN_READY)
+	$(TRAIN_PYTHON) -m pip install --quiet ruff==0.17.8 mypy==2.5.0
+	cd model/train && $(TRAIN_PYTHON) -m ruff check . && $(TRAIN_PYTHON) -m ruff format --check .
+	cd model/train && $(TRAIN_PYTHON) -m mypy --disallow-untyped-defs --exclude '^test_' .
