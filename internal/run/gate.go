@@ -118,6 +118,15 @@ type Recorder interface {
 	Record(Outcome) error
 }
 
+// RunsUnasked reports whether Run would, as things stand, run r without a question.
+func (g *Gate) RunsUnasked(r Request) bool {
+	p, err := g.propose(r)
+	return err == nil && p.runsUnasked(false)
+}
+
+// RulesFile returns where the guard rules that the gate applies are kept.
+func (g *Gate) RulesFile() string { return g.rulesFile }
+
 // Run takes a request through the gate. A command that is declined or that
 // fails is no error. A refusal is a *safety.RefusedError or term.ErrNoTerminal.
 //

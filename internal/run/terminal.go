@@ -16,6 +16,17 @@ import (
 type Terminal struct {
 	Notes io.Writer  // for what needs no answer
 	Color term.Color // of commands
+	// Wary makes Enter alone a no even for a command that only reads.
+	Wary bool
+	// Offers are further answers to the question.
+	Offers []Offer
+}
+
+// An Offer is something to do with a command in place of running it. The user
+// takes it by typing Word or its first letter, and the command is then declined.
+type Offer struct {
+	Word string
+	Take func(command string)
 }
 
 // Show writes the warnings and the command to Notes.
@@ -47,13 +58,16 @@ func (t Terminal) Ask(ctx context.Context, p Proposal) (Answer, error) {
 		}
 	}
 	fmt.Fprintln(tty, term.Paint(tty, t.Color, p.Command))
+	if len(t.Offers) > 0 {
+		fmt.Fprintln(tty, term.Paint(tty, term.Dim, t.legend(p)))
+	}
 	for {
-		reply, err := term.Ask(ctx, question(p))
+		reply, err := term.Ask(ctx, t.question(p))
 		if err != nil {
 			return Answer{}, unlessEOF(err)
 		}
 		switch reply = strings.ToLower(reply); {
-		case reply == "y", reply == "yes", reply == "" && p.Risk == safety.Low:
+		case reply == "y", reply == "yes", reply == "" && t.enterIsYes(p):
 			return Answer{Choice: Yes}, nil
 		case reply == "p", reply == "preview":
 			if p.previewErr == nil {
@@ -66,23 +80,44 @@ func (t Terminal) Ask(ctx context.Context, p Proposal) (Answer, error) {
 			}
 			fmt.Fprintln(tty, term.ErrNotEditable)
 		default:
+			for _, offer := range t.Offers {
+				if reply == offer.Word || reply == offer.Word[:1] {
+					offer.Take(p.Command)
+				}
+			}
 			return Answer{Choice: No}, nil
 		}
 	}
 }
 
-func question(p Proposal) string {
+func (t Terminal) enterIsYes(p Proposal) bool { return p.Risk == safety.Low && !t.Wary }
+
+func (t Terminal) question(p Proposal) string {
 	verb, keys := "Run", "y/N"
 	if p.request.Mode == Preview {
 		verb = "Preview"
 	}
-	if p.Risk == safety.Low {
+	if t.enterIsYes(p) {
 		keys = "Y/n"
 	}
-	if keys += ", e edits"; p.CanPreview {
-		keys += ", p previews"
+	if len(t.Offers) == 0 {
+		if keys += ", e edits"; p.CanPreview {
+			keys += ", p previews"
+		}
 	}
 	return fmt.Sprintf("%s it? [%s]", verb, keys)
+}
+
+// legend lists the keys when there are too many for the question's own line.
+func (t Terminal) legend(p Proposal) string {
+	keys := "e edit"
+	if p.CanPreview {
+		keys += "  p preview"
+	}
+	for _, offer := range t.Offers {
+		keys += "  " + offer.Word[:1] + " " + offer.Word
+	}
+	return keys
 }
 
 func edit(ctx context.Context, command string, choice Choice) (Answer, error) {

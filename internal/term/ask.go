@@ -22,7 +22,10 @@ func Ask(ctx context.Context, question string) (string, error) {
 		return "", err
 	}
 	defer tty.Close()
-	defer context.AfterFunc(ctx, func() { tty.Close() })()
+	defer context.AfterFunc(ctx, func() {
+		io.WriteString(tty, "\n") // after the ^C
+		tty.Close()
+	})()
 	if err := dropTypedAhead(tty); err != nil {
 		return "", ErrNoTerminal
 	}

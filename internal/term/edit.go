@@ -8,7 +8,6 @@ import (
 
 	"github.com/peterh/liner"
 	"golang.org/x/sys/unix"
-	"golang.org/x/term"
 )
 
 // ErrNotEditable means that the text or the terminal does not suit the line editor.
@@ -24,8 +23,7 @@ func Edit(ctx context.Context, prompt, text string) (string, error) {
 	}
 	defer tty.Close()
 	// On a terminal that it cannot drive, the editor would drop the text.
-	width, _, err := term.GetSize(int(tty.Fd()))
-	if err != nil || width < len(prompt)+10 || !liner.TerminalSupported() || VisibleLine(text) != text {
+	if !editable(tty, prompt) || VisibleLine(text) != text {
 		return "", ErrNotEditable
 	}
 	// The editor knows only stdin and stdout, and either may be a pipe.
@@ -36,14 +34,35 @@ func Edit(ctx context.Context, prompt, text string) (string, error) {
 		}
 		defer restore()
 	}
-	editor := liner.NewLiner()
+	editor := newLiner()
 	defer editor.Close()
-	editor.SetCtrlCAborts(true)
-	editor.SetMultiLineMode(true) // all of a long command stays in sight
 	if err := dropTypedAhead(tty); err != nil {
 		return "", ErrNoTerminal
 	}
+	return readLine(ctx, editor, prompt, text)
+}
 
+// AskText is Ask for an answer of several words: it has line editing where the terminal allows.
+func AskText(ctx context.Context, question string) (string, error) {
+	line, err := Edit(ctx, question+" ", "")
+	if errors.Is(err, ErrNotEditable) {
+		return Ask(ctx, question)
+	}
+	return line, err
+}
+
+func editable(tty *os.File, prompt string) bool {
+	return liner.TerminalSupported() && Width(tty) >= Columns(prompt)+10
+}
+
+func newLiner() *liner.State {
+	editor := liner.NewLiner()
+	editor.SetCtrlCAborts(true)
+	editor.SetMultiLineMode(true) // all of a long command stays in sight
+	return editor
+}
+
+func readLine(ctx context.Context, editor *liner.State, prompt, text string) (string, error) {
 	type result struct {
 		line string
 		err  error
@@ -61,7 +80,7 @@ func Edit(ctx context.Context, prompt, text string) (string, error) {
 		case errors.Is(r.err, liner.ErrPromptAborted):
 			return "", context.Canceled
 		case errors.Is(r.err, io.EOF):
-			io.WriteString(tty, "\n")
+			io.WriteString(os.Stdout, "\n")
 		}
 		return r.line, r.err
 	}
