@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -139,11 +140,13 @@ func (o evalOptions) evaluation() (e eval.Evaluation, err error) {
 		return e, err
 	}
 	for _, path := range o.answers.Value() {
-		source, err := eval.FromFile(path)
-		if err != nil {
-			return e, err
+		for _, repair := range slices.Compact([]bool{false, o.againstRaw}) {
+			source, err := eval.FromFile(path, repair)
+			if err != nil {
+				return e, err
+			}
+			e.Sources = append(e.Sources, source)
 		}
-		e.Sources = append(e.Sources, source)
 	}
 	if o.baseline != "" {
 		earlier, err := eval.ReadResults(o.baseline)

@@ -1,12 +1,12 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
-	"saysh/internal/suggest"
 	"saysh/internal/term"
 	"saysh/safety"
 )
@@ -26,13 +26,22 @@ func (a *app) explain(command string, asJSON bool) error {
 	if strings.TrimSpace(command) == "" {
 		return usagef("explain needs a command\ntry: saysh explain 'tar xzf backup.tar.gz'")
 	}
-	s := suggest.Review(command, safety.CurrentEnv())
+	request := requestHere("")
+	request.Explain = true
+	s := request.Review(command)
 	if asJSON {
 		return printJSON(a.Out, s)
 	}
+	s.ShowExplanation(a.Out)
 	report := fmt.Sprintf("risk: %s\n", s.Risk)
 	for _, reason := range s.Reasons {
 		report += "  " + term.VisibleLine(reason) + "\n"
+	}
+	if refusal, ok := errors.AsType[*safety.RefusedError](s.Forbidden); ok {
+		report += "forbidden: " + term.VisibleLine(refusal.Reason) + "\n"
+	}
+	for _, problem := range s.Problems {
+		report += "problem: " + term.VisibleLine(problem) + "\n"
 	}
 	_, err := fmt.Fprint(a.Out, report)
 	return err

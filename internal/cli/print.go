@@ -19,6 +19,7 @@ func (a *app) printSuggestions(suggestions []suggest.Suggestion, settings *confi
 		if err := a.printCommand(s.Command, term.ColorNamed(settings.CommandColor)); err != nil {
 			return err
 		}
+		s.ShowExplanation(a.Err)
 	}
 	return nil
 }
@@ -31,14 +32,18 @@ func (a *app) printBare(suggestions []suggest.Suggestion) error {
 			Hint:   "ask without -q to see it",
 		}
 	}
+	if err := suggestions[0].Incomplete(); err != nil {
+		return err
+	}
 	for _, s := range suggestions {
-		if s.Risk == safety.Danger {
+		if s.Risk == safety.Danger || s.Incomplete() != nil {
 			continue
 		}
 		s.ShowWarnings(a.Err)
 		if err := a.printCommand(s.Command, ""); err != nil {
 			return err
 		}
+		s.ShowExplanation(a.Err)
 	}
 	return nil
 }

@@ -19,6 +19,7 @@ import (
 type requestOptions struct {
 	count                        int
 	quiet, json, timing, version bool
+	raw, explain                 bool
 	run                          runOptions
 }
 
@@ -37,6 +38,8 @@ saysh -n 3 count the lines in all go files`,
 			&urfave.IntFlag{Name: "num", Aliases: []string{"n"}, Usage: "print `N` alternatives, best first", Value: 1, Destination: &o.count},
 			boolFlag(&o.quiet, "print the bare command, and nothing if it is dangerous", "quiet", "q"),
 			boolFlag(&o.json, "print one JSON object for each suggestion", "json"),
+			boolFlag(&o.explain, "explain each part of the command", "explain", "x"),
+			boolFlag(&o.raw, "give the model's own answer, not repaired or ranked", "raw"),
 			boolFlag(&o.timing, "show where the time went", "timing", "t"),
 			boolFlag(&o.version, "print the version", "version"),
 		}, o.run.flags(), a.modelFlags()),
@@ -54,7 +57,8 @@ saysh -n 3 count the lines in all go files`,
 }
 
 func (a *app) request(ctx context.Context, o requestOptions) error {
-	request := suggest.Request{Text: strings.Join(a.words, " "), Count: o.count, Env: safety.CurrentEnv()}
+	request := requestHere(strings.Join(a.words, " "))
+	request.Count, request.Raw, request.Explain = o.count, o.raw, o.explain
 	if err := cmp.Or(o.checkRun(), request.Check()); err != nil {
 		return err
 	}
@@ -70,9 +74,15 @@ func (a *app) request(ctx context.Context, o requestOptions) error {
 	defer closeModel()
 
 	start := time.Now()
-	answer, err := suggester(m, settings).Suggest(ctx, request)
+	s := suggester(m, settings)
+	answer, err := s.Suggest(ctx, request)
 	if err != nil {
 		return err
+	}
+	for i := 0; i < len(answer.Suggestions) && o.run.wanted() && settings.QAReview; i++ {
+		if answer.Suggestions[i], err = s.SecondLook(ctx, request, answer.Suggestions[i]); err != nil {
+			return err
+		}
 	}
 	if o.timing {
 		a.showTiming(answer.Timing, time.Since(start))
@@ -80,13 +90,19 @@ func (a *app) request(ctx context.Context, o requestOptions) error {
 	switch {
 	case o.run.wanted():
 		closeModel() // the command may run for hours
-		return a.runSuggestion(ctx, answer.Suggestions, o.run, settings)
+		return a.runSuggestion(ctx, request, answer.Suggestions, o.run, settings)
 	case o.json:
 		return printJSON(a.Out, answer.Suggestions...)
 	case o.quiet:
 		return a.printBare(answer.Suggestions)
 	}
 	return a.printSuggestions(answer.Suggestions, settings)
+}
+
+// requestHere returns a request for this folder, under the user's guard rules.
+func requestHere(text string) suggest.Request {
+	rules, _ := safety.LoadRules(safety.RulesFile()) // the gate reports a broken file, and then runs nothing
+	return suggest.Request{Text: text, Count: 1, Env: safety.CurrentEnv(), Rules: rules}
 }
 
 func (a *app) showTiming(t model.Timing, total time.Duration) {

@@ -62,12 +62,12 @@ func (a *app) gate(settings *config.Settings) (*run.Gate, error) {
 	}
 	gate := run.New(a.Streams, ceiling)
 	gate.Asker = run.Terminal{Notes: a.Err, Color: term.ColorNamed(settings.CommandColor)}
-	gate.Review = func(command string) []string { return doubts(suggest.Review(command, safety.CurrentEnv())) }
+	gate.Review = func(command string) []string { return suggest.Review(command, safety.CurrentEnv()).Doubts() }
 	return gate, nil
 }
 
 // runSuggestion leaves stdout to the command, and ends with its status.
-func (a *app) runSuggestion(ctx context.Context, suggestions []suggest.Suggestion, o runOptions, settings *config.Settings) error {
+func (a *app) runSuggestion(ctx context.Context, request suggest.Request, suggestions []suggest.Suggestion, o runOptions, settings *config.Settings) error {
 	gate, err := a.gate(settings)
 	if err != nil {
 		return err
@@ -76,7 +76,11 @@ func (a *app) runSuggestion(ctx context.Context, suggestions []suggest.Suggestio
 	if err != nil {
 		return err
 	}
-	outcome, err := gate.Run(ctx, run.Request{Command: s.Command, Mode: o.mode(settings), Doubts: doubts(s), Risk: s.Risk})
+	if s, err = request.Complete(ctx, s, a.Err); err != nil {
+		return err
+	}
+	s.ShowExplanation(a.Err)
+	outcome, err := gate.Run(ctx, run.Request{Command: s.Command, Mode: o.mode(settings), Doubts: s.Doubts(), Risk: s.Risk})
 	if err != nil {
 		return err
 	}
@@ -101,17 +105,4 @@ func (a *app) chooseSuggestion(ctx context.Context, suggestions []suggest.Sugges
 		err = exitStatus(exitOK)
 	}
 	return suggestions[i], err
-}
-
-// doubts are the reasons, other than its risk, not to run a suggestion unasked.
-func doubts(s suggest.Suggestion) []string {
-	switch {
-	case len(s.Problems) > 0:
-		return s.Problems
-	case s.Verdict == suggest.Miss:
-		return []string{"this may not be what was asked for"}
-	case s.Verdict == suggest.Warn && s.Risk < safety.High:
-		return []string{"this is a guess"}
-	}
-	return nil
 }

@@ -37,8 +37,9 @@ func FromSuggester(name string, s *suggest.Suggester, raw bool) Source {
 }
 
 // FromFile gives the commands that another tool wrote, one {"id", "cmd"} a
-// line. Further lines with the same id are its alternatives.
-func FromFile(path string) (Source, error) {
+// line. Further lines with the same id are its alternatives. With repair, they
+// are mended as our own model's would be.
+func FromFile(path string, repair bool) (Source, error) {
 	text, err := files.ReadText(path, maxFileBytes)
 	if err != nil {
 		return Source{}, fmt.Errorf("cannot read the answers: %w", err)
@@ -58,9 +59,13 @@ func FromFile(path string) (Source, error) {
 		return nil
 	})
 	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	if repair {
+		name += " (repaired)"
+	}
 	return Source{name, false, func(_ context.Context, id ID, request suggest.Request) (reviewed []suggest.Suggestion, _ error) {
+		request.Raw = !repair
 		for _, command := range commands[id][:min(request.Count, len(commands[id]))] {
-			reviewed = append(reviewed, suggest.Review(command, request.Env))
+			reviewed = append(reviewed, request.Repair(command))
 		}
 		return reviewed, nil
 	}}, err

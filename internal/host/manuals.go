@@ -125,7 +125,7 @@ func (m *Machine) readPage(name string) (string, error) {
 // cached returns what parse made of a source file, and calls it only if the
 // file has changed since. A source that cannot be read is no manual.
 func (m *Machine) cached(name, source string, info fs.FileInfo, parse func() (manual.Manual, error)) manual.Manual {
-	file := filepath.Join(m.cacheDir, "manuals", url.PathEscape(name))
+	file := filepath.Join(m.cacheDir, url.PathEscape(name))
 	stamp := fmt.Sprintf("%d %q %d %d\n", cacheVersion, source, info.Size(), info.ModTime().UnixNano())
 	if m.cacheDir != "" {
 		saved, _ := files.ReadPrivateText(file, maxManualBytes)

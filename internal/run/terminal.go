@@ -155,9 +155,7 @@ func writeWarnings(w io.Writer, p Proposal) {
 	case p.Risk == safety.High, p.ReadsSecret && len(p.Reasons) > 0:
 		term.Caution(w, p.Reasons)
 	}
-	for _, doubt := range p.Doubts {
-		fmt.Fprintf(w, "  %s %s\n", term.Paint(w, term.Yellow, "?"), term.VisibleLine(doubt))
-	}
+	term.Doubts(w, p.Doubts)
 	for _, note := range p.Notes {
 		fmt.Fprintf(w, "  note: %s\n", strings.ReplaceAll(note, "\n", "\n        "))
 	}

@@ -1,7 +1,11 @@
 package suggest
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"saysh/internal/term"
 	"saysh/safety"
@@ -15,5 +19,26 @@ func (s Suggestion) ShowWarnings(w io.Writer) {
 		term.Danger(w, s.Reasons)
 	case safety.High:
 		term.Caution(w, s.Reasons)
+	}
+	if refusal, ok := errors.AsType[*safety.RefusedError](s.Forbidden); ok {
+		term.Doubts(w, []string{refusal.Reason})
+	}
+	term.Doubts(w, s.Doubts())
+}
+
+// ShowExplanation writes the explanation as a table, with flags below their programs.
+func (s Suggestion) ShowExplanation(w io.Writer) {
+	const widest = 28 // a longer part pushes only its own meaning aside
+	labels, width := make([]string, len(s.Explanation)), 0
+	for i, part := range s.Explanation {
+		if labels[i] = term.VisibleLine(part.Part); part.Detail {
+			labels[i] = "  " + labels[i]
+		}
+		if length := utf8.RuneCountInString(labels[i]); length <= widest {
+			width = max(width, length)
+		}
+	}
+	for i, part := range s.Explanation {
+		fmt.Fprintf(w, "  %-*s  %s\n", width, labels[i], term.Paint(w, term.Dim, cmp.Or(part.Meaning, "(not in the manuals)")))
 	}
 }

@@ -1,12 +1,12 @@
 // Package suggest turns a request into suggestions: it draws candidates from a
-// model and judges them. Every front end gets its commands here.
+// model, then checks, repairs, ranks and explains them.
+// Every front end gets its commands here.
 package suggest
 
 import (
 	"context"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 
 	"saysh/model"
@@ -68,59 +68,44 @@ type Answer struct {
 
 // Suggest answers a request. When the model has no usable command for it, the
 // error wraps model.ErrNoCommand.
-func (s *Suggester) Suggest(ctx context.Context, request Request) (Answer, error) {
+func (s *Suggester) Suggest(ctx context.Context, request Request) (answer Answer, err error) {
 	if err := request.Check(); err != nil {
-		return Answer{}, err
+		return answer, err
 	}
-	query := model.Query{Request: strings.TrimSpace(request.Text), Earlier: request.Earlier, Sampling: s.Sampling}
-	var answer Answer
-	// Some replies may prove unusable, so a second, larger draw can follow.
-	for _, query.Count = range []int{request.Count, 2*request.Count + 1} {
-		result, err := s.Model.Translate(ctx, query)
-		answer.Timing.Add(result.Timing)
-		if err != nil {
-			return answer, err
-		}
-		// What the model says in second place to "hello" is no answer either.
-		if _, err := result.Replies[0].Command(); err != nil && len(answer.Suggestions) == 0 {
-			return answer, err
-		}
-		answer.add(result.Replies, request)
-		if len(answer.Suggestions) == request.Count || len(result.Replies) < query.Count {
-			break
-		}
+	p := s.newPool(request)
+	if request.Count > 1 { // a server need not be asked twice
+		err = p.drawMore(ctx)
 	}
-	return answer, nil
+	if err == nil {
+		err = p.each(ctx, func(suggestion Suggestion) bool {
+			answer.Suggestions = append(answer.Suggestions, suggestion)
+			return true
+		})
+	}
+	answer.Timing = p.timing
+	return answer, err
 }
 
 // Stream gives the best suggestion as soon as it is known, and then the others.
 // It ends after an error.
 func (s *Suggester) Stream(ctx context.Context, request Request) iter.Seq2[Suggestion, error] {
 	return func(yield func(Suggestion, error) bool) {
-		answer, err := s.Suggest(ctx, request)
+		err := request.Check()
+		if err == nil {
+			err = s.newPool(request).each(ctx, func(suggestion Suggestion) bool { return yield(suggestion, nil) })
+		}
 		if err != nil {
 			yield(Suggestion{}, err)
-		}
-		for _, suggestion := range answer.Suggestions {
-			if !yield(suggestion, nil) {
-				return
-			}
 		}
 	}
 }
 
 // SecondLook is the qa_review: it considers whether the command does what was
-// asked. It can make the verdict worse, never better.
-func (s *Suggester) SecondLook(ctx context.Context, request Request, suggestion Suggestion) (Suggestion, error) {
-	return suggestion, ctx.Err()
-}
-
-func (a *Answer) add(replies []model.Reply, request Request) {
-	for _, reply := range replies {
-		command, err := reply.Command()
-		repeated := slices.ContainsFunc(a.Suggestions, func(s Suggestion) bool { return s.Command == command.Line })
-		if err == nil && !repeated && len(a.Suggestions) < request.Count {
-			a.Suggestions = append(a.Suggestions, request.review(command))
-		}
+// asked, by signs too weak to call problems. It can make the verdict worse,
+// never better. It does not ask the model: docs/accuracy.md says why.
+func (s *Suggester) SecondLook(ctx context.Context, _ Request, suggestion Suggestion) (Suggestion, error) {
+	if suggestion.Misses = suggestion.weakSigns; len(suggestion.Misses) > 0 && suggestion.Verdict == Pass {
+		suggestion.Verdict = Miss
 	}
+	return suggestion, ctx.Err()
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"saysh/llama"
 	"saysh/model"
@@ -58,27 +59,58 @@ func (s *search) alternatives(ctx context.Context, count int) ([]model.Reply, er
 	return replies, nil
 }
 
-// rankedForks puts the likeliest first, except that straying from a name or
-// number of the request is a slip, not another way to do the job.
+// rankedForks puts first the forks that are likeliest to be another way to do the job.
 func (s *search) rankedForks() []fork {
-	const slipDiscount = 1e-4
 	for i := range s.forks {
 		f := &s.forks[i]
-		f.promise = f.before.Probability * f.probability
-		if f.before.Text != "" && s.copiesRequest(f.before.Text, s.first.tokens[f.length]) {
-			f.promise *= slipDiscount
-		}
+		f.promise = f.before.Probability * f.probability * s.plausibility(f)
 	}
 	slices.SortStableFunc(s.forks, func(a, b fork) int { return cmp.Compare(b.promise, a.promise) })
 	return s.forks
 }
 
+// plausibility discounts a fork that is only a slip. A model that is sure of its
+// answer gives a misspelling no less probability than another program.
+func (s *search) plausibility(f *fork) float64 {
+	const anotherProgram, anotherWord, slip = 30, 1, 1e-4
+	before, own, other := f.before.Text, s.piece(s.first.tokens[f.length]), s.piece(f.token)
+	opensWord := func(piece string) bool { return piece[0] == ' ' || piece[0] == '\n' }
+	word := before[strings.LastIndex(before, " ")+1:]
+	hesitates := f.probability > 0.03
+	switch {
+	case other == "", own == "":
+		return slip
+	case before == "" || word == "|" || word == "&&" || word == "sudo":
+		if other[0] == '\n' || other == " " || before != "" && !opensWord(other) || strings.HasPrefix(own, other) && !hesitates {
+			return slip
+		}
+		return anotherProgram
+	case s.copiesRequest(before, own) && !(hesitates && opensWord(own) && opensWord(other)):
+		return slip * f.probability
+	case hesitates:
+		return anotherWord
+	case opensWord(own) && opensWord(other) && other != " ", strings.Trim(word, "-") == "" && !opensWord(other):
+		return anotherWord
+	}
+	return slip
+}
+
+// piece returns a token's text, which for the end of the reply is a newline.
+func (s *search) piece(token llama.Token) string {
+	if s.vocabulary.Ends(token) {
+		return "\n"
+	}
+	return s.vocabulary.Piece(token)
+}
+
 // copiesRequest reports whether the word that next starts or continues stands
 // in the request.
-func (s *search) copiesRequest(before string, next llama.Token) bool {
-	text := before + s.vocabulary.Piece(next)
-	word := strings.TrimLeft(text[strings.LastIndexAny(text, ` '"*=`)+1:], "+-")
-	return word != "" && !s.vocabulary.Ends(next) && !strings.HasSuffix(text, " -"+word) && strings.Contains(s.query.Request, word)
+func (s *search) copiesRequest(before, next string) bool {
+	text := before + next
+	word := strings.TrimLeft(text[strings.LastIndexAny(text, ` '"*=:`)+1:], "+-")
+	at := strings.Index(s.query.Request, word)
+	startsWord := at == 0 || at > 0 && !unicode.IsLetter(rune(s.query.Request[at-1]))
+	return word != "" && startsWord && !strings.HasSuffix(text, " -"+word)
 }
 
 // take starts a branch at a fork.
