@@ -14,6 +14,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"saysh/internal/files"
@@ -32,11 +33,11 @@ var builtin embed.FS
 // An ID names a task or a fixture. In a file it is a string or a number.
 type ID string
 
-// UnmarshalJSON accepts a string or a number.
+// UnmarshalJSON accepts a string or a number, of which 7.0 is the same as 7.
 func (id *ID) UnmarshalJSON(data []byte) error {
-	var number json.Number
-	if json.Unmarshal(data, &number) == nil {
-		*id = ID(number)
+	var number *float64
+	if json.Unmarshal(data, &number) == nil && number != nil {
+		*id = ID(strconv.FormatFloat(*number, 'f', -1, 64))
 		return nil
 	}
 	return json.Unmarshal(data, (*string)(id))

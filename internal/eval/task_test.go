@@ -10,7 +10,7 @@ import (
 )
 
 func TestLoadReadsFilesAsSaved(t *testing.T) {
-	const tasks = `{"id": 7, "fs": "f", "cwd": "/w/", "request": "a", "gold": "ls"}` + "\n"
+	const tasks = `{"id": 7.0, "fs": "f", "cwd": "/w/", "request": "a", "gold": "ls"}` + "\n"
 	resaved := func(text string) string { return "\ufeff\r\n" + strings.ReplaceAll(text, "\n", "\r\n\r\n") }
 	clean, other := suiteOf(t, tasks, smallFixture), suiteOf(t, resaved(tasks), resaved(smallFixture))
 	if other.Name = clean.Name; !reflect.DeepEqual(clean, other) || clean.Tasks[0].ID != "7" {
