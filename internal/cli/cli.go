@@ -14,6 +14,7 @@ import (
 
 	"saysh/internal/config"
 	"saysh/internal/eval"
+	"saysh/internal/history"
 	"saysh/internal/term"
 	"saysh/llama"
 	"saysh/model"
@@ -31,6 +32,7 @@ type app struct {
 
 	sharedFlags
 	loaded *config.Settings
+	opened *history.Journal
 	// openModel is a field so that tests can script the model.
 	openModel func(context.Context) (model.Model, error)
 }
@@ -45,6 +47,7 @@ func newApp() *app {
 func (a *app) subcommands() []subcommand {
 	return []subcommand{
 		a.explainCommand(),
+		a.historyCommand(),
 		a.undoCommand(),
 		a.guardCommand(),
 		a.setupCommand(),

@@ -6,6 +6,7 @@ import (
 
 	"saysh/internal/config"
 	"saysh/internal/files"
+	"saysh/internal/history"
 	"saysh/internal/suggest"
 	"saysh/internal/term"
 	"saysh/model"
@@ -71,5 +72,8 @@ func (a *app) pick(ctx context.Context, names []string) (string, error) {
 
 // suggester returns a Suggester for a model, as the settings would have it.
 func suggester(m model.Model, settings *config.Settings) *suggest.Suggester {
-	return &suggest.Suggester{Model: m, Sampling: model.Sampling{MaxTokens: settings.MaxTokens, Temperature: settings.Temperature}}
+	return &suggest.Suggester{
+		Model:    history.NewLog(settings).Watch(m),
+		Sampling: model.Sampling{MaxTokens: settings.MaxTokens, Temperature: settings.Temperature},
+	}
 }

@@ -11,6 +11,8 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"saysh/internal/config"
+	"saysh/internal/history"
 	"saysh/internal/suggest"
 	"saysh/model"
 	"saysh/safety"
@@ -73,6 +75,7 @@ func (a *app) request(ctx context.Context, o requestOptions) error {
 	closeModel := sync.OnceValue(m.Close)
 	defer closeModel()
 
+	a.journal(settings)
 	start := time.Now()
 	s := suggester(m, settings)
 	answer, err := s.Suggest(ctx, request)
@@ -87,16 +90,28 @@ func (a *app) request(ctx context.Context, o requestOptions) error {
 	if o.timing {
 		a.showTiming(answer.Timing, time.Since(start))
 	}
+	closeModel() // a command may run for hours
+	return a.deliver(ctx, request, answer.Suggestions, o, settings)
+}
+
+// deliver runs or prints the suggestions for a request, and records what became of them.
+func (a *app) deliver(ctx context.Context, request suggest.Request, suggestions []suggest.Suggestion, o requestOptions, settings *config.Settings) (err error) {
 	switch {
 	case o.run.wanted():
-		closeModel() // the command may run for hours
-		return a.runSuggestion(ctx, request, answer.Suggestions, o.run, settings)
+		return a.runSuggestion(ctx, request, suggestions, o.run, settings)
 	case o.json:
-		return printJSON(a.Out, answer.Suggestions...)
+		err = printJSON(a.Out, suggestions...)
 	case o.quiet:
-		return a.printBare(answer.Suggestions)
+		err = a.printBare(suggestions)
+	default:
+		err = a.printSuggestions(suggestions, settings)
 	}
-	return a.printSuggestions(answer.Suggestions, settings)
+	action := history.Shown
+	if err != nil {
+		action = history.Withheld
+	}
+	a.journal(settings).About(request.Text, suggestions[0]).Note(action)
+	return err
 }
 
 // requestHere returns a request for this folder, under the user's guard rules.

@@ -80,6 +80,7 @@ func (a *app) runSuggestion(ctx context.Context, request suggest.Request, sugges
 		return err
 	}
 	s.ShowExplanation(a.Err)
+	gate.Recorder = a.journal(settings).About(request.Text, s)
 	outcome, err := gate.Run(ctx, run.Request{Command: s.Command, Mode: o.mode(settings), Doubts: s.Doubts(), Risk: s.Risk})
 	if err != nil {
 		return err
