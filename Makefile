@@ -25,7 +25,7 @@ STATICCHECK := go run honnef.co/go/tools/cmd/staticcheck@v0.8.2
 GOTESTSUM := go run gotest.tools/gotestsum@v1.13.0
 SHELL_SCRIPTS = .ci/run $(shell git ls-files '*.sh' '*.bash')
 
-.PHONY: build headers install test test-model peer lint bench clean
+.PHONY: build headers install test test-model peer ollama lint bench clean
 
 build: headers
 	go build -ldflags '$(LDFLAGS)' -o $(OUTPUT) ./cmd/saysh
@@ -39,7 +39,7 @@ install: build
 	mkdir -p '$(DESTDIR)$(PREFIX)/bin'
 	install -m 755 $(OUTPUT) '$(DESTDIR)$(PREFIX)/bin/saysh'
 
-test: test-model
+test: test-model ollama
 	$(GOTESTSUM) --format pkgname-and-test-fails -- -count=1 -timeout=20m ./...
 
 # The tests' own copy of tiny, set up as a user would.
@@ -49,6 +49,12 @@ test-model: build
 
 peer:
 	@test '$(CACHE)/peer/built' -nt internal/bench/peer.sh || internal/bench/peer.sh '$(CACHE)/peer'
+
+# The real Ollama, for the tests of model/remote, which skip without it.
+ollama:
+	@if test -x '$(CACHE)/ollama/bin/ollama'; then :; \
+	elif command -v micromamba >/dev/null; then micromamba create -qy -p '$(CACHE)/ollama' -c conda-forge 'ollama=0.24.0=cpu*'; \
+	else echo 'missing: micromamba, which installs ollama from conda-forge'; fi
 
 lint: headers
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }

@@ -20,6 +20,7 @@ var (
 	NativeServer    = Artefact{"peer/native/llama-server", "peer"}
 	AVX2Server      = Artefact{"peer/avx2/llama-server", "peer"}
 	Qwen2Vocabulary = Artefact{"peer/ggml-vocab-qwen2.gguf", "peer"}
+	OllamaProgram   = Artefact{"ollama/bin/ollama", "ollama"}
 )
 
 // CacheDir is the Makefile's CACHE.
