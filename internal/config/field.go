@@ -14,10 +14,12 @@ type field struct {
 	wants string
 	value func() any
 	parse func(string) bool
+
+	isAddress bool
 }
 
 func newField[T any](key, wants string, place *T, parse func(string) (T, bool)) field {
-	return field{key, wants, func() any { return *place }, func(typed string) bool {
+	return field{key: key, wants: wants, value: func() any { return *place }, parse: func(typed string) bool {
 		value, ok := parse(typed)
 		if ok {
 			*place = value
@@ -38,10 +40,27 @@ func choice(key string, place *string, choices ...string) field {
 }
 
 func address(key string, place *string) field {
-	return newField(key, "an http or https address", place, func(typed string) (string, bool) {
+	f := newField(key, "an http or https address", place, func(typed string) (string, bool) {
 		u, err := url.Parse(typed)
 		return typed, typed == "" || err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
 	})
+	f.isAddress = true
+	return f
+}
+
+// WithoutSecrets masks an address's credentials and query.
+func WithoutSecrets(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	if u.RawQuery != "" {
+		u.RawQuery = "xxxxx"
+	}
+	if u.User != nil {
+		u.User = url.User("xxxxx")
+	}
+	return u.String()
 }
 
 func whole(key string, place *int, most int) field {

@@ -60,11 +60,7 @@ func Save(path string, changes map[string]string) error {
 			return err
 		}
 	}
-	for _, entry := range s.Entries() {
-		if entry.Source == File {
-			stored[entry.Key] = entry.Value
-		}
-	}
+	maps.Copy(stored, s.storedValues())
 	if err := s.setStored(path, stored); err != nil {
 		return err
 	}
@@ -74,6 +70,35 @@ func Save(path string, changes map[string]string) error {
 		return err
 	}
 	return files.WritePrivate(path, append(data, '\n'))
+}
+
+// Import saves the settings of the file at from in the file at path, keeping
+// that one's other entries.
+func Import(path, from string) error {
+	stored, err := readFile(from)
+	if err != nil {
+		return Error{err}
+	}
+	s := Defaults()
+	if err := s.setStored(from, stored); err != nil {
+		return err
+	}
+	changes := map[string]string{}
+	for key, value := range s.storedValues() {
+		changes[key] = fmt.Sprint(value)
+	}
+	return Save(path, changes)
+}
+
+// storedValues returns the settings whose source is File.
+func (s *Settings) storedValues() map[string]any {
+	values := map[string]any{}
+	for _, field := range s.fields() {
+		if s.Source(field.key) == File {
+			values[field.key] = field.value()
+		}
+	}
+	return values
 }
 
 // readFile returns a file's entries under lower-case keys. The map is never nil.

@@ -25,16 +25,24 @@ type Settings struct {
 	OllamaCloudEndpoint string
 	LlamaCppEndpoint    string
 	OpenAIBaseURL       string
+	ServerTimeout       int // seconds
 	Kernels             string
 	Sandbox             string
 	History             bool
 	LoggingEnabled      bool
 	LogRetentionDays    int
 
+	// ByBaseURL says that nothing but LLM_BASE_URL chose the API.
+	ByBaseURL bool
+
 	sources map[string]Source
+	layers  []layer // strongest first
 }
 
-// A Source is where a setting's value came from.
+// Builtin is the API of the model that runs on this machine, without a server.
+const Builtin = "builtin"
+
+// A Source is where a setting's value came from: one of these, or the path of a .env.
 type Source string
 
 // The sources, weakest first.
@@ -48,7 +56,7 @@ const (
 // Defaults returns the settings of a user who has changed nothing.
 func Defaults() *Settings {
 	return &Settings{
-		API: "builtin", IdleTimeout: 1800, Safety: true, QAReview: true, CommandColor: "blue",
+		API: Builtin, IdleTimeout: 1800, ServerTimeout: 60, Safety: true, QAReview: true, CommandColor: "blue",
 		Kernels: "auto", Sandbox: "auto", History: true, LogRetentionDays: 30,
 		sources: map[string]Source{},
 	}
@@ -56,7 +64,7 @@ func Defaults() *Settings {
 
 func (s *Settings) fields() []field {
 	return []field{
-		choice("api", &s.API, "builtin", "ollama", "llama_cpp", "openai"),
+		choice("api", &s.API, Builtin, "ollama", "llama_cpp", "openai"),
 		text("model", &s.Model),
 		whole("threads", &s.Threads, 256),
 		whole("max_tokens", &s.MaxTokens, 32768),
@@ -69,6 +77,7 @@ func (s *Settings) fields() []field {
 		address("ollama_cloud_endpoint", &s.OllamaCloudEndpoint),
 		address("llama_cpp_endpoint", &s.LlamaCppEndpoint),
 		address("openai_base_url", &s.OpenAIBaseURL),
+		whole("server_timeout", &s.ServerTimeout, 86400),
 		choice("kernels", &s.Kernels, "auto", "avx2", "stock"),
 		choice("sandbox", &s.Sandbox, "auto", "mount", "landlock", "static"),
 		boolean("history", &s.History),
@@ -110,11 +119,15 @@ type Entry struct {
 	Source Source `json:"source"`
 }
 
-// Entries lists every setting.
+// Entries lists every setting, without the credentials that an address may hold.
 func (s *Settings) Entries() []Entry {
 	var entries []Entry
 	for _, field := range s.fields() {
-		entries = append(entries, Entry{field.key, field.value(), s.Source(field.key)})
+		value := field.value()
+		if field.isAddress {
+			value = WithoutSecrets(value.(string))
+		}
+		entries = append(entries, Entry{field.key, value, s.Source(field.key)})
 	}
 	return entries
 }
