@@ -41,6 +41,8 @@ type Sampling struct {
 type Conversation struct {
 	Messages []Message
 	Sampling
+	// AvoidRepeats steers a small model out of the loops that free prose leads it into.
+	AvoidRepeats bool
 }
 
 // A Message is one side's part of a conversation.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	urfave "github.com/urfave/cli/v2"
@@ -31,21 +32,23 @@ type app struct {
 	words []string // the arguments after the flags
 
 	sharedFlags
-	loaded *config.Settings
-	opened *history.Journal
-	// openModel is a field so that tests can script the model.
-	openModel func(context.Context) (model.Model, error)
+	loaded        *config.Settings
+	variablesRead bool
+	opened        *history.Journal
+	// These are fields so that tests can script the model. The second is for prose.
+	openModel, openChatModel func(context.Context) (model.Model, error)
 }
 
 func newApp() *app {
 	a := &app{Streams: term.System()}
-	a.openModel = a.configuredModel
+	a.openModel, a.openChatModel = a.configuredModel, a.chatModel
 	return a
 }
 
 // subcommands lists them in the order that help shows.
 func (a *app) subcommands() []subcommand {
 	return []subcommand{
+		a.askCommand(),
 		a.explainCommand(),
 		a.historyCommand(),
 		a.undoCommand(),
@@ -68,6 +71,9 @@ func (a *app) run(args []string) int {
 
 	if len(args) == 3 && args[1] == resident.Flag {
 		return a.report(resident.Serve(ctx, args[2]))
+	}
+	if filepath.Base(args[0]) == askName {
+		return a.report(a.dispatch(ctx, append([]string{askName}, args[1:]...)))
 	}
 	return a.report(a.dispatch(ctx, args[1:]))
 }

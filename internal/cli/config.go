@@ -12,7 +12,7 @@ import (
 )
 
 func (a *app) configCommand() subcommand {
-	var asJSON bool
+	var asJSON, trust, distrust bool
 	return subcommand{Command: &urfave.Command{
 		Name:      "config",
 		Usage:     "list the settings, or change them",
@@ -20,9 +20,16 @@ func (a *app) configCommand() subcommand {
 		Flags: append([]urfave.Flag{
 			&urfave.StringSliceFlag{Name: "set", Usage: "check and save `KEY=VALUE`"},
 			boolFlag(&asJSON, "print one JSON object for each setting", "json"),
+			boolFlag(&trust, "use this folder's .env, for as long as it stays as it is", "trust-env"),
+			boolFlag(&distrust, "stop using this folder's .env", "distrust-env"),
 		}, a.modelFlags()...),
 		Action: func(c *urfave.Context) error {
-			if c.IsSet("set") {
+			switch {
+			case (trust || distrust) && c.NumFlags() > 1:
+				return usagef("--trust-env and --distrust-env take no other flag")
+			case trust, distrust:
+				return a.trustDotEnv(trust)
+			case c.IsSet("set"):
 				return a.changeSettings(c.StringSlice("set"))
 			}
 			return a.listSettings(asJSON)
@@ -46,8 +53,23 @@ func (a *app) changeSettings(assignments []string) error {
 	return nil
 }
 
+func (a *app) trustDotEnv(trust bool) error {
+	path, server, err := config.TrustDotEnv(trust)
+	switch {
+	case err != nil:
+		return err
+	case !trust:
+		a.Notef("%s is not trusted", path)
+	case server != "":
+		a.Notef("%s is trusted until it changes; it sends requests to %s", path, server)
+	default:
+		a.Notef("%s is trusted until it changes", path)
+	}
+	return nil
+}
+
 func (a *app) listSettings(asJSON bool) error {
-	settings, err := a.settings()
+	settings, err := a.backendSettings()
 	if err != nil {
 		return err
 	}
@@ -57,7 +79,7 @@ func (a *app) listSettings(asJSON bool) error {
 	a.Notef("settings file: %s", a.settingsPath())
 	table := tabwriter.NewWriter(a.Out, 0, 0, 2, ' ', 0)
 	for _, entry := range settings.Entries() {
-		fmt.Fprintf(table, "%s\t%s\t(%s)\n", entry.Key, term.VisibleLine(fmt.Sprint(entry.Value)), entry.Source)
+		fmt.Fprintf(table, "%s\t%s\t(%s)\n", entry.Key, term.VisibleLine(fmt.Sprint(entry.Value)), term.VisibleLine(string(entry.Source)))
 	}
 	return table.Flush()
 }

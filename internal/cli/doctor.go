@@ -29,23 +29,23 @@ func (a *app) doctorCommand() subcommand {
 
 func (a *app) doctor(ctx context.Context) error {
 	findings := append([]setup.Finding{{Topic: "version", Detail: version()}}, setup.CheckMachine(buildName())...)
-	settings, err := a.settings()
+	settings, err := a.backendSettings()
 	if err != nil {
 		settings = config.Defaults()
 		findings = append(findings, fault("settings", err, "saysh config  # after correcting what is named here"))
 	}
 	threads, why := local.Threads(settings.Threads)
 	findings = append(findings, setup.Finding{Topic: "threads", Detail: fmt.Sprintf("%d, %s", threads, why)})
-	findings = slices.Concat(findings, modelFindings(ctx, settings), []setup.Finding{residentFinding()}, sandboxFindings(settings), setup.CheckPermissions())
+	findings = slices.Concat(findings, a.modelFindings(ctx, settings), []setup.Finding{residentFinding()}, sandboxFindings(settings), setup.CheckPermissions())
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	return a.printFindings(findings)
 }
 
-func modelFindings(ctx context.Context, settings *config.Settings) []setup.Finding {
-	if settings.API != config.Defaults().API {
-		return []setup.Finding{{Topic: "model", Detail: "left to a server, as api is " + settings.API + "; not checked"}}
+func (a *app) modelFindings(ctx context.Context, settings *config.Settings) []setup.Finding {
+	if usesServer(settings, settings.Model) {
+		return a.serverFindings(ctx, settings)
 	}
 	return setup.CheckModel(ctx, settings.Model, unsetModelCommand(settings))
 }

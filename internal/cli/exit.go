@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 
+	"saysh/internal/ask"
 	"saysh/internal/config"
 	"saysh/internal/suggest"
 	"saysh/internal/term"
 	"saysh/model"
+	"saysh/model/remote"
 	"saysh/safety"
 	"saysh/setup"
 )
@@ -54,9 +56,9 @@ func exitCode(err error) int {
 		return exitOK
 	case errors.Is(err, context.Canceled):
 		return exitInterrupted
-	case is[usageError](err), is[config.Error](err), is[suggest.RequestError](err):
+	case is[usageError](err), is[config.Error](err), is[suggest.RequestError](err), is[ask.InputError](err):
 		return exitUsage
-	case errors.Is(err, setup.ErrNoModel):
+	case errors.Is(err, setup.ErrNoModel), errors.Is(err, remote.ErrNoModel):
 		return exitNoModel
 	case is[*model.Error](err):
 		return exitGeneration

@@ -20,21 +20,32 @@ const pickModel = "-"
 
 // configuredModel returns the model that the settings name. It loads nothing.
 func (a *app) configuredModel(ctx context.Context) (model.Model, error) {
-	settings, err := a.settings()
+	return a.backend(ctx, func(file setup.Model, settings *config.Settings) (model.Model, error) {
+		return a.builtinModel(file, settings), nil
+	})
+}
+
+// backend returns the server's model that the settings name, or else what open
+// makes of the file that they name.
+func (a *app) backend(ctx context.Context, open func(setup.Model, *config.Settings) (model.Model, error)) (model.Model, error) {
+	settings, err := a.backendSettings()
 	if err != nil {
 		return nil, err
 	}
 	name := settings.Model
 	if name == pickModel {
-		if name, err = a.pick(ctx, setup.Installed()); err != nil {
+		if name, err = a.pickFromBackend(ctx, settings); err != nil {
 			return nil, err
 		}
+	}
+	if settings.Model == pickModel && settings.API != config.Builtin || usesServer(settings, name) {
+		return a.serverModel(settings, name)
 	}
 	file, err := a.locateModel(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	return a.builtinModel(file, settings), nil
+	return open(file, settings)
 }
 
 func (a *app) builtinModel(file setup.Model, settings *config.Settings) *resident.Client {
@@ -52,28 +63,37 @@ func (a *app) builtinModel(file setup.Model, settings *config.Settings) *residen
 	return client
 }
 
-// pick asks which of the models to use. With none, it leaves the choice to the default.
-func (a *app) pick(ctx context.Context, names []string) (string, error) {
+// pickFromBackend asks which model to use. With none installed, it leaves the
+// choice to the default.
+func (a *app) pickFromBackend(ctx context.Context, settings *config.Settings) (name string, err error) {
+	names := setup.Installed()
+	if settings.API != config.Builtin {
+		names, err = a.serverModels(ctx, settings)
+	}
 	if len(names) == 0 {
-		return "", nil
-	}
-	for i, name := range names {
-		a.Notef("%2d. %s", i+1, name)
-	}
-	i, chosen, err := term.Choose(ctx, "Which model?", len(names))
-	if err != nil {
 		return "", err
 	}
-	if !chosen {
-		return "", exitStatus(exitOK)
+	i, err := a.pick(ctx, "Which model?", names)
+	return names[i], err
+}
+
+// pick lists items and asks for one. Choosing none ends the program.
+func (a *app) pick(ctx context.Context, question string, items []string) (int, error) {
+	for i, item := range items {
+		a.Notef("%2d. %s", i+1, term.VisibleLine(item))
 	}
-	return names[i], nil
+	i, chosen, err := term.Choose(ctx, question, len(items))
+	if err == nil && !chosen {
+		err = exitStatus(exitOK)
+	}
+	return i, err
+}
+
+func sampling(settings *config.Settings) model.Sampling {
+	return model.Sampling{MaxTokens: settings.MaxTokens, Temperature: settings.Temperature}
 }
 
 // suggester returns a Suggester for a model, as the settings would have it.
 func suggester(m model.Model, settings *config.Settings) *suggest.Suggester {
-	return &suggest.Suggester{
-		Model:    history.NewLog(settings).Watch(m),
-		Sampling: model.Sampling{MaxTokens: settings.MaxTokens, Temperature: settings.Temperature},
-	}
+	return &suggest.Suggester{Model: history.NewLog(settings).Watch(m), Sampling: sampling(settings)}
 }

@@ -21,7 +21,7 @@ import (
 type requestOptions struct {
 	count                        int
 	quiet, json, timing, version bool
-	raw, explain                 bool
+	raw, explain, init           bool
 	run                          runOptions
 }
 
@@ -43,6 +43,7 @@ saysh -n 3 count the lines in all go files`,
 			boolFlag(&o.explain, "explain each part of the command", "explain", "x"),
 			boolFlag(&o.raw, "give the model's own answer, not repaired or ranked", "raw"),
 			boolFlag(&o.timing, "show where the time went", "timing", "t"),
+			boolFlag(&o.init, "choose a backend and a model, step by step", "init"),
 			boolFlag(&o.version, "print the version", "version"),
 		}, o.run.flags(), a.modelFlags()),
 		Action: func(c *urfave.Context) error {
@@ -50,6 +51,8 @@ saysh -n 3 count the lines in all go files`,
 			case o.version:
 				_, err := fmt.Fprintln(a.Out, "saysh", version())
 				return err
+			case o.init:
+				return a.wizard(c.Context)
 			case len(a.words) == 0 && c.NumFlags() == 0:
 				return urfave.ShowAppHelp(c)
 			}

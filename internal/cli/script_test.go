@@ -21,13 +21,18 @@ import (
 // The test binary is also saysh. Its model is scripted when $REPLY is set.
 func TestMain(m *testing.M) {
 	sandbox.Init()
-	testscript.Main(m, map[string]func(){"saysh": func() {
+	program := func() {
 		a := newApp()
 		if script, ok := os.LookupEnv("REPLY"); ok {
 			a.openModel = func(context.Context) (model.Model, error) { return scriptedModel(script), nil }
+			a.openChatModel = a.openModel
 		}
 		os.Exit(a.run(os.Args))
-	}})
+	}
+	if filepath.Base(os.Args[0]) == askName { // through a link that a script made
+		program()
+	}
+	testscript.Main(m, map[string]func(){"saysh": program})
 }
 
 // A scriptedModel gives the replies in its text, which " || NEXT || " separates
@@ -80,7 +85,9 @@ func TestScripts(t *testing.T) {
 			_, err := testmodel.Tiny.Find()
 			return err == nil, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "use-tiny": useTiny, "tmux": tmux, "refusing-hub": refusingHub},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "use-tiny": useTiny, "tmux": tmux, "refusing-hub": refusingHub,
+			"serve": serve, "install-tiny": installTiny, "fill": fill,
+		},
 	})
 }
 

@@ -10,9 +10,9 @@ import (
 
 // sharedFlags mean the same for every command that declares them.
 type sharedFlags struct {
-	configPath     string
-	model, threads string // as typed, since the settings validate them
-	oneshot        bool
+	configPath          string
+	api, model, threads string // as typed, since the settings validate them
+	oneshot             bool
 }
 
 func (a *app) configFlag() urfave.Flag {
@@ -23,7 +23,8 @@ func (a *app) configFlag() urfave.Flag {
 func (a *app) modelFlags() []urfave.Flag {
 	return []urfave.Flag{
 		&urfave.StringFlag{Name: "model", Aliases: []string{"m"}, Destination: &a.model,
-			Usage: "use `MODEL`: a name from the catalogue or a GGUF file; - picks from a list"},
+			Usage: "use `MODEL`: a name from the catalogue, a GGUF file or a server's model; - picks from a list"},
+		&urfave.StringFlag{Name: "api", Usage: "use the backend `NAME`: builtin, ollama, llama_cpp or openai", Destination: &a.api},
 		&urfave.StringFlag{Name: "threads", Usage: "decode on `N` threads", Destination: &a.threads},
 		boolFlag(&a.oneshot, "answer in this process, and leave no resident behind", "oneshot"),
 		a.configFlag(),
@@ -45,7 +46,7 @@ func (a *app) settings() (*config.Settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	for key, value := range map[string]string{"model": a.model, "threads": a.threads} {
+	for key, value := range map[string]string{"api": a.api, "model": a.model, "threads": a.threads} {
 		if value != "" {
 			if err := settings.Set(key, value, config.Flag); err != nil {
 				return nil, err

@@ -5,10 +5,26 @@ import (
 	"context"
 	"unicode/utf8"
 
+	"saysh/llama"
 	"saysh/model"
 )
 
 const defaultChatTokens = 512
+
+// CanChat reports whether a model, named as in Options, writes prose. One that
+// was tuned on comments and commands alone does not.
+func CanChat(path, profile string) bool {
+	if profile == "" {
+		header, err := llama.LoadVocabulary(path)
+		if err != nil {
+			return true // loading it will say what is wrong
+		}
+		defer header.Close()
+		profile = header.Metadata(model.ProfileKey)
+	}
+	known, _ := model.ProfileNamed(profile)
+	return known.Markup != model.Comments
+}
 
 // Chat implements model.Model.
 func (m *Model) Chat(ctx context.Context, conversation model.Conversation, emit func(string)) (model.Reply, error) {
@@ -23,6 +39,7 @@ func (m *Model) Chat(ctx context.Context, conversation model.Conversation, emit 
 	if err != nil {
 		return model.Reply{}, failed(ctx, err)
 	}
+	s.avoidRepeats = conversation.AvoidRepeats
 	for sent := 0; !s.first.done; {
 		if err := s.pass(ctx, s.first); err != nil {
 			return model.Reply{}, failed(ctx, err)

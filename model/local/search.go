@@ -21,6 +21,7 @@ type search struct {
 	promptLength int
 	oneLine      bool
 	temperature  float64
+	avoidRepeats bool
 	guesser      *draft.Guesser // nil for prose, which it cannot guess
 	budget       draft.Budget
 
@@ -93,6 +94,9 @@ func (s *search) pass(ctx context.Context, branches ...*branch) error {
 func (s *search) follow(b *branch, t tree) int {
 	for at := t.root; ; {
 		choices := likeliest(s.context.Logits(at))
+		if s.avoidRepeats {
+			discourageRepeats(choices, b.tokens[s.promptLength:])
+		}
 		chosen := sample(choices, s.temperature)
 		if b == s.first {
 			s.noteForks(choices, chosen)
