@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"internal/repl", "internal/hook", "internal/agent"},
 	{"internal/menu", "internal/fix"},
 	{"internal/history"},
-	{"internal/suggest"},
+	{"internal/suggest", "internal/ask"},
 	{"internal/run", "internal/host", "setup", "model/resident", "model/remote", "model/train"},
 	{"model/local", "model/tiny", "internal/config"},
 	{"model", "model/gguf", "llama", "safety"},

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,8 +22,7 @@ func (a *app) offerLinks(ctx context.Context) error {
 	}
 	dir := linkDir(binary)
 	free := slices.DeleteFunc([]string{askName, "computer"}, func(name string) bool {
-		_, err := exec.LookPath(name)
-		return err == nil || exists(filepath.Join(dir, name))
+		return slices.ContainsFunc(append(pathDirs(), dir), func(dir string) bool { return exists(filepath.Join(dir, name)) })
 	})
 	if len(free) == 0 {
 		return nil
@@ -57,6 +55,8 @@ func linkDir(binary string) string {
 	return usual
 }
 
+func pathDirs() []string { return filepath.SplitList(os.Getenv("PATH")) }
+
 func onPath(dir string) bool {
-	return slices.ContainsFunc(filepath.SplitList(os.Getenv("PATH")), func(entry string) bool { return filepath.Clean(entry) == dir })
+	return slices.ContainsFunc(pathDirs(), func(entry string) bool { return filepath.Clean(entry) == dir })
 }

@@ -62,6 +62,7 @@ type chatRequest struct {
 }
 
 func (o openAI) request(name string, c model.Conversation) chatRequest {
+	//lint:ignore SA1019 the successor of max_tokens is ignored by many servers
 	r := chatRequest{openai.ChatCompletionRequest{Model: name, Stream: true, MaxTokens: c.MaxTokens}, &c.Temperature}
 	for _, message := range c.Messages {
 		r.Messages = append(r.Messages, openai.ChatCompletionMessage{Role: message.Role, Content: message.Content})
@@ -69,8 +70,9 @@ func (o openAI) request(name string, c model.Conversation) chatRequest {
 	if o.llamaCpp {
 		r.ChatTemplateKwargs = map[string]any{"enable_thinking": false} // hosted services refuse what they do not know
 	}
+	// OpenAI's reasoning models refuse both max_tokens and a temperature.
 	if openai.NewReasoningValidator().Validate(r.ChatCompletionRequest) != nil {
-		r.MaxTokens, r.MaxCompletionTokens, r.Temperature = 0, c.MaxTokens, nil
+		r = chatRequest{openai.ChatCompletionRequest{Model: name, Stream: true, Messages: r.Messages, MaxCompletionTokens: c.MaxTokens}, nil}
 	}
 	return r
 }

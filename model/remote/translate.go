@@ -14,6 +14,8 @@ import (
 const (
 	// variety is the least temperature at which alternatives are drawn.
 	variety = 0.8
+	// maxRepeats is how many replies in a row may be old ones.
+	maxRepeats = 3
 	// patiencesPerCommand bounds a reply that trickles on and on.
 	patiencesPerCommand = 3
 )
@@ -33,7 +35,7 @@ func (m *Model) Translate(ctx context.Context, query model.Query) (model.Result,
 	if count > len(m.last.replies) && reflect.DeepEqual(m.last.query, query) {
 		result.Replies = slices.Clone(m.last.replies)
 	}
-	for repeats := 0; len(result.Replies) < count && repeats < count; {
+	for repeats := 0; len(result.Replies) < count && repeats < maxRepeats; {
 		c, err := m.draw(ctx, query, result.Replies)
 		if err != nil && (len(result.Replies) == 0 || ctx.Err() != nil) {
 			return model.Result{}, err
@@ -44,7 +46,10 @@ func (m *Model) Translate(ctx context.Context, query model.Query) (model.Result,
 		if slices.Contains(result.Replies, c.Reply) {
 			repeats++
 		} else {
-			result.Replies = append(result.Replies, c.Reply)
+			result.Replies, repeats = append(result.Replies, c.Reply), 0
+		}
+		if _, err := result.Replies[0].Command(); err != nil {
+			break // what is no shell task has no alternatives
 		}
 	}
 	m.last = draws{query, slices.Clone(result.Replies)}
