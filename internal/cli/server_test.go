@@ -9,6 +9,7 @@ import (
 
 	"saysh/internal/servertest"
 	"saysh/internal/testmodel"
+	"saysh/model/tiny"
 )
 
 // serve NAME MODEL... starts a scripted server, puts its URL in $NAME, and
@@ -26,9 +27,13 @@ func serve(ts *testscript.TestScript, _ bool, args []string) {
 
 // install-tiny gives the script's home the models of `make test-model`.
 func installTiny(ts *testscript.TestScript, _ bool, _ []string) {
-	data := filepath.Join(ts.Getenv("HOME"), ".local/share/saysh")
-	ts.Check(os.MkdirAll(data, 0o700))
-	ts.Check(os.Symlink(filepath.Join(testmodel.CacheDir(), "data/saysh/models"), filepath.Join(data, "models")))
+	const base = "SmolLM2-135M-Instruct"
+	models := filepath.Join(ts.Getenv("HOME"), ".local/share/saysh/models")
+	tuned, err := testmodel.Tiny.Find()
+	ts.Check(err)
+	ts.Check(os.MkdirAll(models, 0o700))
+	ts.Check(os.Symlink(tuned, filepath.Join(models, "tiny-"+tiny.Version()+".gguf")))
+	ts.Check(os.Symlink(filepath.Join(testmodel.CacheDir(), "data/saysh/models", base), filepath.Join(models, base)))
 }
 
 // fill FILE replaces the script's variables in a file, and makes it private.

@@ -1,7 +1,9 @@
 package remote
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -31,7 +33,7 @@ func (o ollama) list(ctx context.Context) ([]listing, error) {
 	return listings, nil
 }
 
-// contextSize knows only of a model that is loaded.
+// contextSize is exact for a model that is loaded, and cautious otherwise.
 func (o ollama) contextSize(ctx context.Context, name string) (int, error) {
 	running, err := o.client.ListRunning(ctx)
 	if err != nil {
@@ -42,7 +44,16 @@ func (o ollama) contextSize(ctx context.Context, name string) (int, error) {
 			return m.ContextLength, nil
 		}
 	}
-	return 0, nil
+	shown, err := o.client.Show(ctx, &api.ShowRequest{Model: name})
+	if err != nil {
+		return 0, err
+	}
+	trained, _ := shown.ModelInfo[shown.Details.Family+".context_length"].(float64)
+	size := usualContext
+	if _, value, ok := strings.Cut(shown.Parameters, "num_ctx"); ok {
+		fmt.Sscan(value, &size)
+	}
+	return min(size, cmp.Or(int(trained), size)), nil
 }
 
 // stream sends neither num_ctx, which would reload the model, nor keep_alive,

@@ -35,6 +35,9 @@ func TestRealOllama(t *testing.T) {
 
 func checkRealServer(t *testing.T, m *Model, contextSize int) {
 	const request = "create a folder named reports"
+	if size, err := m.ContextSize(t.Context()); size != contextSize {
+		t.Errorf("before any request, a context of %d, %v", size, err)
+	}
 	if got, err := command(t.Context(), m, request); !strings.HasPrefix(got.Line, "mkdir") || !strings.HasSuffix(got.Line, "reports") {
 		t.Errorf("got %q, %v", got.Line, err)
 	}

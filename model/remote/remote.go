@@ -24,6 +24,9 @@ const (
 	OpenAI   API = "openai"
 )
 
+// The context sizes to assume of a server that does not say.
+const usualContext, cloudContext = 4096, 32768
+
 // ErrNoModel is wrapped by the error for a server that has no model, or
 // several of which none was named.
 var ErrNoModel = errors.New("no model")
@@ -114,9 +117,8 @@ func (m *Model) Name(ctx context.Context) (string, error) {
 
 // ContextSize returns how many tokens a prompt and its answer may have.
 func (m *Model) ContextSize(ctx context.Context) (size int, err error) {
-	const usual, inTheCloud = 4096, 32768
 	if m.options.Cloud {
-		return inTheCloud, nil
+		return cloudContext, nil
 	}
 	chosen, err := m.choose(ctx)
 	if err != nil {
@@ -126,7 +128,7 @@ func (m *Model) ContextSize(ctx context.Context) (size int, err error) {
 		size, _ = m.protocol.contextSize(ctx, chosen.name) // most servers do not say
 		return nil
 	})
-	return cmp.Or(max(size, 0), usual), err
+	return cmp.Or(max(size, 0), usualContext), err
 }
 
 func (m *Model) list(ctx context.Context) (listings []listing, err error) {
