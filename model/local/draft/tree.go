@@ -7,8 +7,12 @@ import (
 	"saysh/model/local/draft/predict"
 )
 
-// trust is the chance that a model writes anything that the table expects.
-const trust = 0.95
+// certainty caps the chance of a piece, so that rounding cannot make a node
+// likelier than its parent.
+const certainty = 0.999
+
+// negligible is a chance that no budget has a use for.
+const negligible = 0.02
 
 // A tree grows best first, a piece at a time. Pieces that start with the same
 // tokens share nodes, whose chances add up.
@@ -53,7 +57,7 @@ func (t *tree) plant(state predict.State, answer string) {
 		switch {
 		case guess.Piece == last:
 			finished += guess.Chance
-		case guess.Chance >= total*t.budget.MinChance/2 && t.rest(guess.Piece, last) != nil:
+		case guess.Chance >= total*t.budget.MinChance && t.rest(guess.Piece, last) != nil:
 			longer = append(longer, guess)
 		default:
 			continue
@@ -62,7 +66,7 @@ func (t *tree) plant(state predict.State, answer string) {
 	}
 	t.tips = append(t.tips, tip{&state, last, Root, finished / total})
 	for _, guess := range longer {
-		t.add(tip{&state, guess.Piece, Root, trust * guess.Chance / total}, t.rest(guess.Piece, last))
+		t.add(tip{&state, guess.Piece, Root, certainty * guess.Chance / total}, t.rest(guess.Piece, last))
 	}
 }
 
@@ -84,7 +88,7 @@ func (t *tree) grow() {
 				better++
 			}
 		}
-		if best.chance*trust < t.budget.MinChance || better >= t.budget.Nodes {
+		if best.chance < t.budget.MinChance || better >= t.budget.Nodes {
 			return
 		}
 		t.tips = slices.DeleteFunc(t.tips, func(other tip) bool { return other == best })
@@ -94,13 +98,29 @@ func (t *tree) grow() {
 
 // branch adds the pieces that may follow a node.
 func (t *tree) branch(state *predict.State, parent int, chance float64) {
-	// Pieces that are too unlikely alone may share a first token that is not.
-	least := max(t.budget.MinChance/3, 0.005) / chance
-	for _, guess := range t.predictor.Next(state, "", least) {
-		if guess.Piece != predict.End {
-			t.add(tip{state, guess.Piece, parent, trust * chance * guess.Chance}, t.speller.tokens(guess.Piece))
+	least := max(t.budget.MinChance, negligible) / chance
+	guesses := t.predictor.Next(state, "", least/4)
+	for _, guess := range guesses {
+		// Tokenizing is slow, so it waits until a first token could be likely enough.
+		shared := 0.0
+		for _, other := range guesses {
+			if startAlike(guess.Piece, other.Piece) {
+				shared += other.Chance
+			}
+		}
+		if guess.Piece != predict.End && shared >= least {
+			t.add(tip{state, guess.Piece, parent, certainty * chance * guess.Chance}, t.speller.tokens(guess.Piece))
 		}
 	}
+}
+
+// startAlike reports whether two pieces may well have the same first token, as
+// numbers do whose space is a token of its own.
+func startAlike(a, b string) bool {
+	const tokenBytes = 4
+	isNumber := func(piece string) bool { return piece >= " 0" && piece < " :" }
+	n := min(len(a), len(b), tokenBytes)
+	return isNumber(a) && isNumber(b) || a == b || n == tokenBytes && a[:n] == b[:n]
 }
 
 // add puts a piece's tokens below p.node, and leaves a tip at the last.

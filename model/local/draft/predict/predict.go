@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// A model is less predictable than the grammar that the table was learnt from,
-// so scores are flattened by this much.
-const temperature = 1.15
+// temperature flattens the scores, as a model is less predictable than the
+// grammar that the table was learnt from.
+const temperature = 1.3
 
 // A Guess is a piece and the chance that it comes next.
 type Guess struct {
@@ -66,7 +66,7 @@ func (p *Predictor) Next(s *State, prefix string, least float64) []Guess {
 // score sets the odds of the voted pieces and then of the copies, and returns their sum.
 func (p *Predictor) score(s *State) float64 {
 	p.voted, p.odds = p.voted[:0], p.odds[:0]
-	p.keys, _ = s.Contexts(p.keys[:0])
+	p.keys = s.Contexts(p.keys[:0])
 	for _, key := range p.keys {
 		for votes := p.table.votes(key); len(votes) >= 3; votes = votes[3:] {
 			piece := votes.uint16(0) % MaxPieces

@@ -155,3 +155,11 @@ func isFiller(word string) bool {
 	}
 	return false
 }
+
+// cue returns the cue of a word, or 0 beyond either end.
+func (r *request) cue(i int) Key {
+	if i < 0 || i >= len(r.words) {
+		return 0
+	}
+	return r.words[i].cue
+}

@@ -83,12 +83,7 @@ func (s *State) endWord() {
 	if s.namesProgram || strings.HasPrefix(s.word, "-") {
 		push(s.keywords[:], key)
 	}
-	switch s.word {
-	case "|", "&&", "||", "sudo", "xargs", "-exec", "do", "then":
-		s.namesProgram = s.quote() == 0
-	default:
-		s.namesProgram = s.quote() == 0 && strings.HasSuffix(s.word, ";") && s.word != `\;`
-	}
+	s.namesProgram = s.quote() == 0 && introducesProgram(s.word)
 	if s.word = ""; s.namesProgram {
 		s.program, s.earlierProgram = 0, s.program
 	}
@@ -127,58 +122,10 @@ func (s *State) pending() int {
 	return -1
 }
 
-// Contexts appends the keys that vote on the next piece: first those of the
-// answer, whose number it also returns, and then those of the request's words.
-func (s *State) Contexts(keys []Key) (all []Key, ofAnswer int) {
-	word, open := KeyOf(s.word), KeyOf(s.open)
-	tail := s.tail.With(flag(s.namesProgram))
-	inProgram, afterWord := s.program.With(tail), word.With(s.words[0])
-	var value, beforeValue Key
-	if i := s.pending(); i >= 0 {
-		value, beforeValue = s.request.words[i].shape, s.request.cue(i-1)
+func introducesProgram(word string) bool {
+	switch word {
+	case "|", "&&", "||", "sudo", "xargs", "-exec", "do", "then":
+		return true
 	}
-	for kind, key := range [...]Key{
-		open,
-		s.pieces[0],
-		s.pieces[0].With(s.pieces[1]),
-		s.pieces[0].With(s.pieces[1]).With(s.pieces[2]),
-		tail.With(open),
-		word.With(open),
-		afterWord,
-		afterWord.With(s.words[1]),
-		afterWord.With(s.words[1]).With(s.words[2]),
-		word.With(s.skeleton),
-		inProgram,
-		afterWord.With(s.program).With(open),
-		inProgram.With(s.earlierProgram),
-		word.With(s.keywords[0]).With(s.program),
-		afterWord.With(s.style),
-		value.With(tail),
-		value.With(afterWord).With(s.program),
-		value.With(beforeValue).With(inProgram),
-	} {
-		keys = append(keys, key.With(Key(kind)))
-	}
-	for _, keyword := range s.keywords {
-		if keyword != 0 {
-			keys = append(keys, keyword.With(inProgram))
-		}
-	}
-	ofAnswer = len(keys)
-	here := afterWord.With(s.program)
-	for _, cue := range s.request.cues {
-		keys = append(keys, cue.With(tail), cue.With(inProgram), cue.With(here))
-	}
-	for _, phrase := range s.request.phrases {
-		keys = append(keys, phrase.With(inProgram))
-	}
-	return keys, ofAnswer
-}
-
-// cue returns the cue of a word, or 0 beyond either end.
-func (r *request) cue(i int) Key {
-	if i < 0 || i >= len(r.words) {
-		return 0
-	}
-	return r.words[i].cue
+	return strings.HasSuffix(word, ";") && word != `\;`
 }
