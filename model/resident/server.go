@@ -53,7 +53,7 @@ type server struct {
 	status              atomic.Pointer[Status]
 	stop                context.CancelFunc
 	leaving             sync.Once
-	stopper atomic.Pointer[net.UnixConn] // left for our exit to close, which its client waits for
+	stopper             atomic.Pointer[net.UnixConn] // left for our exit to close, which its client waits for
 
 	turn   chan struct{} // held by the call that may use what follows
 	engine engine
