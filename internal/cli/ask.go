@@ -50,6 +50,10 @@ func (a *app) ask(ctx context.Context) error {
 		return err
 	}
 	defer m.Close()
+	return a.answer(ctx, m, question)
+}
+
+func (a *app) answer(ctx context.Context, m model.Model, question ask.Question) error {
 	conversation, cut, err := question.Prompt(ctx, m)
 	if err != nil {
 		return err

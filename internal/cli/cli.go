@@ -51,6 +51,7 @@ func (a *app) subcommands() []subcommand {
 		a.askCommand(),
 		a.explainCommand(),
 		a.historyCommand(),
+		a.shellCommand(),
 		a.undoCommand(),
 		a.guardCommand(),
 		a.setupCommand(),

@@ -13,6 +13,7 @@ import (
 
 	"saysh/internal/config"
 	"saysh/internal/history"
+	"saysh/internal/menu"
 	"saysh/internal/suggest"
 	"saysh/model"
 	"saysh/safety"
@@ -21,7 +22,7 @@ import (
 type requestOptions struct {
 	count                        int
 	quiet, json, timing, version bool
-	raw, explain, init           bool
+	raw, explain, init, menu     bool
 	run                          runOptions
 }
 
@@ -38,6 +39,7 @@ saysh find files bigger than 100MB in this folder
 saysh -n 3 count the lines in all go files`,
 		Flags: slices.Concat([]urfave.Flag{
 			&urfave.IntFlag{Name: "num", Aliases: []string{"n"}, Usage: "print `N` alternatives, best first", Value: 1, Destination: &o.count},
+			boolFlag(&o.menu, "choose among three explained options, then run, edit, copy or revise", "interactive", "i"),
 			boolFlag(&o.quiet, "print the bare command, and nothing if it is dangerous", "quiet", "q"),
 			boolFlag(&o.json, "print one JSON object for each suggestion", "json"),
 			boolFlag(&o.explain, "explain each part of the command", "explain", "x"),
@@ -53,6 +55,13 @@ saysh -n 3 count the lines in all go files`,
 				return err
 			case o.init:
 				return a.wizard(c.Context)
+			case len(a.words) == 0 && a.onTerminal() && !o.quiet && !o.json && !o.raw && !c.IsSet("num"):
+				return a.session(c.Context, false, o.run)
+			case o.menu:
+				if !c.IsSet("num") {
+					o.count = menu.Options
+				}
+				return a.interact(c.Context, o)
 			case len(a.words) == 0 && c.NumFlags() == 0:
 				return urfave.ShowAppHelp(c)
 			}

@@ -61,9 +61,13 @@ func (a *app) gate(settings *config.Settings) (*run.Gate, error) {
 		return nil, usageError{err}
 	}
 	gate := run.New(a.Streams, ceiling)
-	gate.Asker = run.Terminal{Notes: a.Err, Color: term.ColorNamed(settings.CommandColor)}
+	gate.Asker = a.asker(settings)
 	gate.Review = func(command string) []string { return suggest.Review(command, safety.CurrentEnv()).Doubts() }
 	return gate, nil
+}
+
+func (a *app) asker(settings *config.Settings) run.Terminal {
+	return run.Terminal{Notes: a.Err, Color: term.ColorNamed(settings.CommandColor)}
 }
 
 // runSuggestion leaves stdout to the command, and ends with its status.

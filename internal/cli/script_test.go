@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -37,17 +38,27 @@ func TestMain(m *testing.M) {
 
 // A scriptedModel gives the replies in its text, which " || NEXT || " separates
 // and in which \n and \r stand for themselves. A reply can start with "CUT OFF:"
-// or "ERROR:", and {request} in it is the request.
+// or "ERROR:". In it, {request} is the request and {earlier} the command that
+// it follows up on. While a file named "busy" exists, the model takes its time.
 type scriptedModel string
 
-func (s scriptedModel) Translate(_ context.Context, query model.Query) (model.Result, error) {
+func (s scriptedModel) Translate(ctx context.Context, query model.Query) (model.Result, error) {
 	var result model.Result
+	for _, err := os.Stat("busy"); err == nil; _, err = os.Stat("busy") {
+		if time.Sleep(10 * time.Millisecond); ctx.Err() != nil {
+			return result, ctx.Err()
+		}
+	}
+	var earlier string
+	for _, turn := range query.Earlier {
+		earlier += turn.Command
+	}
 	for text := range strings.SplitSeq(string(s), " || NEXT || ") {
 		if message, ok := strings.CutPrefix(text, "ERROR:"); ok {
 			return result, &model.Error{Cause: errors.New(message)}
 		}
 		text, cutOff := strings.CutPrefix(text, "CUT OFF:")
-		text = strings.NewReplacer(`\n`, "\n", `\r`, "\r", "{request}", query.Request).Replace(text)
+		text = strings.NewReplacer(`\n`, "\n", `\r`, "\r", "{request}", query.Request, "{earlier}", earlier).Replace(text)
 		result.Replies = append(result.Replies, model.Reply{Text: text, CutOff: cutOff})
 	}
 	result.Replies = result.Replies[:min(len(result.Replies), max(query.Count, 1))]

@@ -17,8 +17,10 @@ var terminals sync.Map // of each running script
 //	tmux start         opens it with bash, whose prompt is "[STATUS]%"
 //	tmux run LINE      waits for the prompt, clears the screen and enters a line
 //	tmux enter TEXT    types text and Enter
+//	tmux type TEXT     types text
 //	tmux press KEY...  presses keys, such as C-c
 //	tmux see PATTERN   waits for the screen to match; "! tmux see TEXT" checks that text is absent
+//	tmux cursor COLUMN waits for the cursor to stand in a column, counting from 0
 //	tmux ends STATUS   waits for the prompt to show a status
 func tmux(ts *testscript.TestScript, negated bool, args []string) {
 	if args[0] == "start" {
@@ -39,6 +41,10 @@ func tmux(ts *testscript.TestScript, negated bool, args []string) {
 		if args[0] == "run" {
 			ts.Check(terminal.Await(`\A([^[]|\[\d+\]% .)`)) // anything but the bare prompt
 		}
+	case "type":
+		ts.Check(terminal.Type(text))
+	case "cursor":
+		ts.Check(terminal.AwaitCursor(text))
 	case "press":
 		ts.Check(terminal.Press(args[1:]...))
 	case "ends":

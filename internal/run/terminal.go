@@ -26,7 +26,7 @@ type Terminal struct {
 // takes it by typing Word or its first letter, and the command is then declined.
 type Offer struct {
 	Word string
-	Take func(command string)
+	Take func()
 }
 
 // Show writes the warnings and the command to Notes.
@@ -82,7 +82,7 @@ func (t Terminal) Ask(ctx context.Context, p Proposal) (Answer, error) {
 		default:
 			for _, offer := range t.Offers {
 				if reply == offer.Word || reply == offer.Word[:1] {
-					offer.Take(p.Command)
+					offer.Take()
 				}
 			}
 			return Answer{Choice: No}, nil

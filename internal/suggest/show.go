@@ -28,7 +28,7 @@ func (s Suggestion) ShowWarnings(w io.Writer) {
 
 // ShowExplanation writes the explanation as a table, with flags below their programs.
 func (s Suggestion) ShowExplanation(w io.Writer) {
-	const widest = 28 // a longer part pushes only its own meaning aside
+	widest := min(28, cmp.Or(term.Width(w), 84)/3) // a longer part does not widen the column
 	labels, width := make([]string, len(s.Explanation)), 0
 	for i, part := range s.Explanation {
 		if labels[i] = term.VisibleLine(part.Part); part.Detail {
@@ -39,6 +39,10 @@ func (s Suggestion) ShowExplanation(w io.Writer) {
 		}
 	}
 	for i, part := range s.Explanation {
-		fmt.Fprintf(w, "  %-*s  %s\n", width, labels[i], term.Paint(w, term.Dim, cmp.Or(part.Meaning, "(not in the manuals)")))
+		label := fmt.Sprintf("  %-*s  ", width, labels[i])
+		if term.Width(w) > 0 && utf8.RuneCountInString(labels[i]) > width {
+			label = fmt.Sprintf("  %s\n%*s", labels[i], width+4, "")
+		}
+		fmt.Fprintln(w, label+term.Paint(w, term.Dim, term.Wrap(w, width+4, cmp.Or(part.Meaning, "(not in the manuals)"))))
 	}
 }

@@ -54,13 +54,20 @@ func (t *Terminal) Screen() (string, error) {
 }
 
 // Await waits until the screen matches a pattern, in which ^ and $ match at each line.
-func (t *Terminal) Await(pattern string) error {
+func (t *Terminal) Await(pattern string) error { return await(t.Screen, pattern) }
+
+// AwaitCursor waits until the cursor stands in a column, counting from 0.
+func (t *Terminal) AwaitCursor(column string) error {
+	return await(func() (string, error) { return output(t.command("display-message", "-p", "#{cursor_x}")) }, "^"+column+"$")
+}
+
+func await(look func() (string, error), pattern string) error {
 	wanted, err := regexp.Compile("(?m)" + pattern)
 	if err != nil {
 		return err
 	}
 	for deadline := time.Now().Add(patience); ; time.Sleep(30 * time.Millisecond) {
-		screen, err := t.Screen()
+		screen, err := look()
 		if err != nil || wanted.MatchString(screen) {
 			return err
 		}

@@ -1,0 +1,109 @@
+package repl
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestFollowsUp(t *testing.T) {
+	for want, requests := range map[bool][]string{
+		true: {
+			"only the ones over 1MB", "Now delete them.", "ok, but without hidden files", "same for /var/log",
+			"folders instead", "hidden ones too, please", "sort those by size", "kill it", "how many of them",
+			"what about yesterday?", "largest first", "save that to out.txt", "tcp only", "no, in src",
+		},
+		false: {
+			"find big files and delete them", "what time is it", "list only directories", "what is running now",
+			"find files of the same size", "download a.zip, then unpack it", "show files without an extension",
+			"create notes.txt if it is missing", "list files with their sizes", "find files that changed today",
+			"nowhere.txt size", "is it possible to list open ports", "list the files in src, newest first",
+			"grep for 'fix it' in main.go", "list all the files sorted by size with the largest first",
+			"count lines in a.txt", "make build.sh read only", "copy src to backup, hidden files too", "",
+		},
+	} {
+		for _, request := range requests {
+			if followsUp(request) != want {
+				t.Errorf("followsUp(%q) = %v", request, !want)
+			}
+		}
+	}
+}
+
+func TestIncomplete(t *testing.T) {
+	for want, commands := range map[bool][]string{
+		true:  {"for f in *; do", "ls |", "ls &&", `echo "a`, `echo a \`, "cat <<EOF\nline", "(ls"},
+		false: {"", "ls", `echo a\\`, "ls )", "cat <<EOF\nline\nEOF", "echo 'a\\'"},
+	} {
+		for _, command := range commands {
+			if incomplete(command) != want {
+				t.Errorf("incomplete(%q) = %v", command, !want)
+			}
+		}
+	}
+}
+
+func writeFiles(t *testing.T, contents map[string]string) (root string) {
+	t.Helper()
+	root = t.TempDir()
+	for name, content := range contents {
+		path := filepath.Join(root, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return root
+}
+
+func TestGitBranch(t *testing.T) {
+	root := writeFiles(t, map[string]string{
+		"repo/.git/HEAD":             "ref: refs/heads/fix/crash\n",
+		"repo/.git/worktrees/w/HEAD": "ref: refs/heads/other\n",
+		"worktree/.git":              "gitdir: ../repo/.git/worktrees/w\n",
+		"detached/.git/HEAD":         strings.Repeat("0123456789", 4) + "\n",
+		"reftable/.git/HEAD":         "ref: refs/heads/.invalid\n",
+	})
+	for dir, want := range map[string]string{"repo/a/b": "fix/crash", "worktree": "other", "detached": "0123456", "reftable": ""} {
+		if got := gitBranch(filepath.Join(root, dir)); got != want {
+			t.Errorf("in %s, the branch is %q, want %q", dir, got, want)
+		}
+	}
+}
+
+func TestFolderInThePrompt(t *testing.T) {
+	for dir, want := range map[string]string{
+		"/": "/", "/home/sam": "~", "/home/sam/a": "~/a", "/home/samuel": "/home/samuel",
+		"/home/sam/projects/saysh/docs": ".../saysh/docs", "/a/one-very-long-name": ".../one-very-long-name",
+	} {
+		if got := shorten(fromHome(dir, "/home/sam"), 15); got != want {
+			t.Errorf("%s shows as %q, want %q", dir, got, want)
+		}
+	}
+}
+
+func TestCompletePath(t *testing.T) {
+	root := writeFiles(t, map[string]string{"my file.txt": "", "my dir/it's": "", ".hidden": "", "new\nline": ""})
+	t.Chdir(root)
+	t.Setenv("HOME", root)
+	for line, want := range map[string][]string{
+		"cat ":           {`cat my\ dir/`, `cat my\ file.txt `, `cat $'new\nline' `},
+		`wc <my\ f`:      {`wc <my\ file.txt `},
+		`ls ~/my\ dir/i`: {`ls ~/my\ dir/it\'s `},
+		"cat .h":         {"cat .hidden "},
+		"cat none/":      nil,
+		`cat none\`:      nil,
+	} {
+		before, got := completePath(line)
+		for i := range got {
+			got[i] = before + got[i]
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q completes to %q, want %q", line, got, want)
+		}
+	}
+}
