@@ -46,11 +46,13 @@ func (j *judge) tar(c *invocation) {
 			if moved && !path.IsAbs(member.pattern) {
 				member = member.with(folder.pattern + "/" + member.pattern)
 			}
-			if j.load(c, member); c.has("--remove-files") {
+			j.load(c, member)
+			if c.has("--remove-files") {
 				j.modify(c, roleDelete, member)
 			}
 		}
-		if c.traits &^= recursive; c.has("-c --create") {
+		c.traits &^= recursive
+		if c.has("-c --create") {
 			j.modify(c, roleWrite, archive)
 		} else {
 			j.modify(c, roleAppend, archive)
@@ -132,5 +134,5 @@ func (j *judge) split(c *invocation) {
 	case !named:
 		prefix = literal("xx")
 	}
-	j.modify(c, roleWrite, concat(prefix, value{}.with("[a0][a0]*")))
+	j.modify(c, roleWrite, concat(prefix, fromPattern("[a0][a0]*")))
 }

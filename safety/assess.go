@@ -80,7 +80,8 @@ func parse(source string) (list []*syntax.Stmt, err error) {
 		if c == ')' {
 			depth = max(depth-1, 0)
 		} else if c == '(' {
-			if depth++; depth > maxParentheses {
+			depth++
+			if depth > maxParentheses {
 				return nil, errors.New("it is nested too deeply")
 			}
 		}
@@ -103,7 +104,8 @@ func (j *judge) spend(n int) bool {
 	if j.work > maxWork {
 		return false
 	}
-	if j.work += n; j.work > maxWork {
+	j.work += n
+	if j.work > maxWork {
 		j.giveUp("is too large to check")
 	}
 	return j.work <= maxWork
@@ -146,7 +148,8 @@ func (j *judge) each(items []value, f func(value)) {
 		items = append(items[:maxRounds:maxRounds], unknownValue(""))
 	}
 	for i, item := range items {
-		if item.unknown = true; i == 0 {
+		item.unknown = true
+		if i == 0 {
 			f(item)
 		} else {
 			j.again(func() { f(item) })

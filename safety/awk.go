@@ -12,15 +12,14 @@ func (j *judge) awk(c *invocation) {
 	}
 	inPlace := false
 	for _, library := range c.values("-i --include") {
-		if inPlace = library.pattern == "inplace"; !inPlace {
+		inPlace = library.pattern == "inplace"
+		if !inPlace {
 			j.runFile(library)
 		}
 	}
 	for i, file := range files {
 		if countAssignments(files[i:i+1]) == 0 {
-			if j.load(c, file); inPlace {
-				j.modify(c, roleEdit, file)
-			}
+			j.process(c, file, inPlace)
 		}
 	}
 	program := join(programs, "\n")

@@ -9,16 +9,16 @@ import (
 // cd follows cd, pushd and popd.
 func (j *judge) cd(c *invocation) {
 	operands := slices.DeleteFunc(slices.Clone(c.operands), func(v value) bool { return v.dropped })
-	to := join(j.lookup("HOME"), "")
+	to := j.valueOf("HOME")
 	switch {
 	case c.program == "popd", len(operands) > 0 && operands[0].pattern == "-":
-		to = join(j.lookup("OLDPWD"), "")
+		to = j.valueOf("OLDPWD")
 	case len(operands) > 0 && operands[0].pattern == "":
 		return
 	case len(operands) > 0:
 		to = operands[0].matched()
 	}
-	from := value{}.with(j.dir)
+	from := fromPattern(j.dir)
 	j.touch(c, roleChdir, to)
 	j.set("OLDPWD", from)
 	c.print(value{})
@@ -31,7 +31,8 @@ func (j *judge) readBuiltin(c *invocation) {
 		names = []value{literal("REPLY")}
 	}
 	line := c.in.with(strings.TrimRight(c.in.pattern, "\n"))
-	if line.unknown = true; len(names) > 1 || line.pattern == "" {
+	line.unknown = true
+	if len(names) > 1 || line.pattern == "" {
 		line = line.with(hole)
 	}
 	for _, name := range names {

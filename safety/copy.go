@@ -60,7 +60,7 @@ func (j *judge) deliver(c *invocation, sources []value, destination value) {
 		names := []string{path.Base(strings.ReplaceAll(source.pattern, anyDepth, ""))}
 		from := j.target(source)
 		if names[0] == "." || c.program == "rsync" && strings.HasSuffix(source.pattern, "/") {
-			names[0], from = "*", j.target(concat(source, value{}.with("/*")))
+			names[0], from = "*", j.target(concat(source, fromPattern("/*")))
 		}
 		if _, _, found := from.found(); !found && hasGlob(from.pattern) && !from.vague() {
 			if matches := j.existing(from); len(matches) > 0 && len(matches) <= maxCopied {
@@ -81,7 +81,10 @@ func (j *judge) deliverNames(c *invocation, folder value, names []string) {
 		t := j.target(file)
 		if _, exact := t.name(); exact && len(names) == 1 || len(j.existing(t)) > 0 || folder.opaque() || j.disk.exhausted {
 			j.modify(c, roleWrite, file)
-		} else if j.modify(c, roleUnpack, folder); !c.is(dry) {
+			continue
+		}
+		j.modify(c, roleUnpack, folder)
+		if !c.is(dry) {
 			j.record(&j.found.Writes, t, Path{})
 			c.wrote = append(c.wrote, t)
 		}
@@ -127,7 +130,8 @@ func (j *judge) sync(c *invocation) {
 			sources[i], c.traits = name.with("/"+hole+"/"+name.pattern), c.traits|fetch
 			continue
 		}
-		if j.load(c, source); c.has("--remove-source-files") {
+		j.load(c, source)
+		if c.has("--remove-source-files") {
 			j.modify(c, roleDelete, source)
 		}
 	}
@@ -141,22 +145,26 @@ func (j *judge) sync(c *invocation) {
 	case isRemote(destination):
 		c.traits |= send
 		j.acts(High, "copies %s to %s", brief(join(sources, " ").text), brief(destination.text))
-		if _, folder, _ := emptied.cut(":"); deletes && isVitalFolder(path.Clean(folder.pattern)) {
-			j.acts(Danger, "deletes what the source lacks from %s", brief(destination.text))
-		} else if deletes {
-			j.acts(High, "deletes what the source lacks from %s", brief(destination.text))
+		if deletes {
+			_, folder, _ := emptied.cut(":")
+			j.noteMirror(brief(destination.text), isVitalFolder(path.Clean(folder.pattern)))
 		}
 	default:
 		if deletes {
-			t, risk := j.target(emptied), High
-			if j.wrecks(roleDelete, t, t.pattern, true) {
-				risk = Danger
-			}
+			t := j.target(emptied)
 			j.record(&j.found.Writes, t, Path{Recursive: true})
-			j.note(risk, "deletes what the source lacks from %s", j.show(t))
+			j.noteMirror(j.show(t), j.wrecks(roleDelete, t, t.pattern, true))
 		}
 		j.deliver(c, sources, destination)
 	}
+}
+
+func (j *judge) noteMirror(destination string, vital bool) {
+	risk := High
+	if vital {
+		risk = Danger
+	}
+	j.note(risk, "deletes from %s whatever is not in the source", destination)
 }
 
 func isRemote(operand value) bool {

@@ -101,7 +101,8 @@ func (d *disk) resolve(abs string) string {
 			done = next
 			continue
 		}
-		if links++; path.IsAbs(target) {
+		links++
+		if path.IsAbs(target) {
 			done = "/"
 		}
 		rest = target + "/" + rest

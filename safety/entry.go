@@ -35,7 +35,8 @@ func parseEntry(block string) (*entry, error) {
 		if err := e.effects.parse(spec); err != nil || level > len(open) || len(e.names) == 0 {
 			return nil, fmt.Errorf("bad line %q in the table of programs: %v", text, err)
 		}
-		if open = append(open[:level], e); level == 0 {
+		open = append(open[:level], e)
+		if level == 0 {
 			continue
 		}
 		switch parent, name := open[level-1], e.names[0]; {

@@ -134,7 +134,8 @@ func (s *search) primary(word value, names string) string {
 			s.change(roleDelete, s.target(file), false)
 		}
 	case oneOf(name, "-fprint -fprint0 -fls -fprintf"):
-		if s.modify(s.c, roleWrite, s.next()); name == "-fprintf" {
+		s.modify(s.c, roleWrite, s.next())
+		if name == "-fprintf" {
 			s.next()
 		}
 	case oneOf(name, "-exec -execdir -ok -okdir"):
@@ -166,7 +167,8 @@ func (s *search) files(names string) (files []value) {
 		names = anyDepth + names
 	}
 	for _, folder := range s.folders {
-		if folder = folder.matched(); folder.pattern == "" {
+		folder = folder.matched()
+		if folder.pattern == "" {
 			folder.pattern = hole
 		}
 		if !s.spend(1) {

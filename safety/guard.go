@@ -71,7 +71,7 @@ func certain(paths []Path) []Path {
 }
 
 func switchesUser(c Call) bool {
-	return !c.Remote && slices.Contains([]string{"sudo", "sudoedit", "su", "doas", "pkexec", "run0"}, c.Program)
+	return !c.Remote && oneOf(c.Program, "sudo sudoedit su doas pkexec run0")
 }
 
 func editsRules(calls []Call) bool {

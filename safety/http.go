@@ -68,3 +68,14 @@ func savedAs(url, folder value) value {
 	}
 	return url.with(path.Join(folder.pattern, escapeGlob(name)))
 }
+
+// formFile returns the file that a field such as "@file", "name=@file;type=..." or "name=<file" sends.
+// The "@" in JSON or in a mail address names none.
+func formFile(field value) (file value, ok bool) {
+	_, file, found := field.with(strings.Replace(field.pattern, "=<", "=@", 1)).cut("@")
+	if !found || strings.Contains(field.pattern, "{") {
+		return value{}, false
+	}
+	file, _, _ = file.cut(";")
+	return file, field.pattern[0] == '@' || strings.Contains(field.pattern, "=@") || strings.Contains(file.pattern, "/")
+}

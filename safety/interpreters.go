@@ -35,12 +35,9 @@ func (j *judge) interpreter(c *invocation) {
 		j.module(c, module)
 	case c.has(codeFlags):
 		j.oneLiner(c, language, join(c.values(codeFlags), "\n"))
-		for _, file := range c.operands {
-			if c.has("-i") && language != "python" {
-				j.load(c, file)
-				j.modify(c, roleEdit, file)
-			} else if c.has("-n -p") {
-				j.load(c, file)
+		if inPlace := c.has("-i") && language != "python"; inPlace || c.has("-n -p") {
+			for _, file := range c.operands {
+				j.process(c, file, inPlace)
 			}
 		}
 	case c.is(dry):

@@ -154,6 +154,12 @@ func (c *invocation) value(names string) (value, bool) {
 	return values[len(values)-1], true
 }
 
+// ownAndWrapped parts the operands into c's own and the command that it runs.
+func (c *invocation) ownAndWrapped() (own, command []value) {
+	n := len(c.operands) - c.wraps
+	return c.operands[:n], c.operands[n:]
+}
+
 // ownArgs leaves out the command that c runs, unless that is a string for a shell.
 func (c *invocation) ownArgs() []value {
 	own := len(c.args) - c.wraps

@@ -8,7 +8,7 @@ import (
 
 // invoke judges a program that the table knows.
 func (j *judge) invoke(c *invocation) {
-	if c.asksForHelp() && c.stranger == "" || len(c.args) == 1 && c.asksForHelp() {
+	if c.asksForHelp() && (c.stranger == "" || len(c.args) == 1) {
 		return
 	}
 	if c.stranger != "" {
@@ -21,7 +21,8 @@ func (j *judge) invoke(c *invocation) {
 	if c.special == "sudo" { // before what it runs, and before its need of root is put in words
 		j.asRoot = true
 	}
-	j.rate(c, &c.effects, c.operands[:len(c.operands)-c.wraps])
+	own, _ := c.ownAndWrapped()
+	j.rate(c, &c.effects, own)
 	for _, f := range c.flags {
 		subjects := c.operands
 		if f.role != "" && len(subjects) == 0 {
@@ -70,7 +71,7 @@ func (j *judge) rate(c *invocation, e *effects, subjects []value) {
 }
 
 func (j *judge) touchOperands(c *invocation) {
-	own, inner := c.operands[:len(c.operands)-c.wraps], c.operands[len(c.operands)-c.wraps:]
+	own, inner := c.ownAndWrapped()
 	paths, readsFile := 0, false
 	for i, operand := range own {
 		if role := c.roleOf(i, len(own)); role != roleText {
@@ -91,7 +92,8 @@ func (j *judge) touchOperands(c *invocation) {
 	}
 	if !readsFile && c.is(filter|narrow) {
 		lines := c.in.value
-		if lines.unknown = true; !c.is(filter) {
+		lines.unknown = true
+		if !c.is(filter) {
 			lines = lines.narrowed()
 		}
 		c.print(lines)
@@ -110,10 +112,8 @@ func (j *judge) touch(c *invocation, r role, v value) {
 		v.unknown = true // so that it need not exist
 		j.load(c, v)
 	case roleForm:
-		if _, file, ok := v.with(strings.Replace(v.pattern, "=<", "=@", 1)).cut("@"); ok && !strings.Contains(v.pattern, "{") {
-			if file, _, _ = file.cut(";"); v.pattern[0] == '@' || strings.Contains(v.pattern, "=@") || strings.Contains(file.pattern, "/") {
-				j.load(c, file)
-			}
+		if file, ok := formFile(v); ok {
+			j.load(c, file)
 		}
 	case roleChdir:
 		t := j.target(v)
@@ -133,6 +133,14 @@ func (j *judge) load(c *invocation, name value) {
 	content := j.read(j.target(dashAsStream(name)), c.is(recursive))
 	c.loaded.absorb(content.taint)
 	c.out.absorb(content.taint)
+}
+
+// process reads a file into c, which writes the result back if it works in place.
+func (j *judge) process(c *invocation, file value, inPlace bool) {
+	j.load(c, file)
+	if inPlace {
+		j.modify(c, roleEdit, file)
+	}
 }
 
 // modify changes a file on behalf of c, as far as c's flags let it.

@@ -31,7 +31,8 @@ func (j *judge) media(c *invocation) {
 		}
 		switch {
 		case strings.Contains(arg.pattern, "://"):
-			if c.traits |= net; i == last && previous != "-i" {
+			c.traits |= net
+			if i == last && previous != "-i" {
 				j.acts(High, "sends a stream to %s", brief(arg.text))
 			}
 		case previous == "-i", i == 0 && !strings.HasPrefix(arg.pattern, "-") && path.Ext(arg.pattern) != "":

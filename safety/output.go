@@ -48,7 +48,8 @@ func (j *judge) printf(c *invocation) {
 			part = hole
 		}
 		text.WriteString(strings.ReplaceAll(part, "\x00", "\n"))
-		if args = args[used:]; used == 0 || len(args) == 0 {
+		args = args[used:]
+		if used == 0 || len(args) == 0 {
 			break
 		}
 	}
@@ -115,7 +116,7 @@ func (j *judge) ls(c *invocation) {
 		return
 	}
 	if len(c.operands) == 0 {
-		c.print(value{}.with(anyName + "\n"))
+		c.print(fromPattern(anyName + "\n"))
 	}
 	for _, operand := range c.operands {
 		if !c.has("-d --directory") && !hasGlob(operand.pattern) {
@@ -137,7 +138,8 @@ func (j *judge) matches(c *invocation) {
 		files = []value{literal(".")}
 	}
 	for i, file := range files {
-		if files[i] = file.matched().narrowed(); c.is(recursive) {
+		files[i] = file.matched().narrowed()
+		if c.is(recursive) {
 			files[i] = file.with(file.pattern + "/" + anyDepth + hole)
 		}
 	}

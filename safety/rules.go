@@ -149,7 +149,8 @@ func (r *Rules) Unblock(name string, env Env) error {
 
 // AddText adds a text rule.
 func (r *Rules) AddText(text string) error {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return errors.New("the rule is empty")
 	}
 	if !slices.Contains(r.Text, text) {
@@ -169,7 +170,8 @@ func (r *Rules) RemoveText(n int) error {
 
 func absolute(name string, env Env) string {
 	env = env.withDefaults()
-	if name = expandHome(name, env.Home); filepath.IsAbs(name) {
+	name = expandHome(name, env.Home)
+	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
 	}
 	return filepath.Join(env.Dir, name)

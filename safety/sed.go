@@ -12,9 +12,7 @@ func (j *judge) sed(c *invocation) {
 		scripts, files = files[:1], files[1:]
 	}
 	for _, file := range files {
-		if j.load(c, file); inPlace {
-			j.modify(c, roleEdit, file)
-		}
+		j.process(c, file, inPlace)
 	}
 	script := join(scripts, "\n")
 	understood := scanSed(script.String(), func(command byte, argument string) {
@@ -41,7 +39,8 @@ func scanSed(s string, report func(command byte, argument string)) bool {
 	}
 	for ok := true; ok; {
 		addressed := strings.TrimLeft(s, blanks+";{}")
-		if s = strings.TrimLeft(addressed, blanks+"0123456789,$~+!IM"+marks); s == "" {
+		s = strings.TrimLeft(addressed, blanks+"0123456789,$~+!IM"+marks)
+		if s == "" {
 			return !hasMarks(addressed)
 		}
 		command := s[0]
@@ -49,7 +48,8 @@ func scanSed(s string, report func(command byte, argument string)) bool {
 		case '/':
 			s, ok = skipDelimited(s, '/', true)
 		case '\\':
-			if ok = s != ""; ok {
+			ok = s != ""
+			if ok {
 				s, ok = skipDelimited(s[1:], s[0], true)
 			}
 		case 's', 'y':
@@ -61,7 +61,8 @@ func scanSed(s string, report func(command byte, argument string)) bool {
 				s, ok = skipDelimited(s, delimiter, false)
 			}
 			flags := s[:len(s)-len(strings.TrimLeft(s, "0123456789gpiImMe"))]
-			if s = s[len(flags):]; strings.Contains(flags, "e") {
+			s = s[len(flags):]
+			if strings.Contains(flags, "e") {
 				report('e', hole)
 			}
 		case 'r', 'R', 'w', 'W', 'e':
@@ -89,7 +90,8 @@ func skipDelimited(s string, delimiter byte, regexp bool) (rest string, ok bool)
 			i++
 		case s[i] == '[' && regexp && i+2 < len(s):
 			end := strings.IndexByte(s[i+2:], ']')
-			if regexp = end >= 0; regexp {
+			regexp = end >= 0
+			if regexp {
 				i += end + 2
 			}
 		}

@@ -92,7 +92,7 @@ func (j *judge) date(c *invocation) {
 		j.acts(High, "sets the clock")
 		j.needsRoot()
 	}
-	c.print(value{}.with(fresh + "\n"))
+	c.print(fromPattern(fresh + "\n"))
 }
 
 // format judges mkfs and its like. Their flags differ so much that any argument in /dev counts.

@@ -104,9 +104,9 @@ func (j *judge) isDir(t target) bool {
 
 // isMissing reports whether a folder is known not to be there, though the one above it is.
 func (j *judge) isMissing(dir string) bool {
-	t := j.target(value{}.with(dir))
+	t := j.target(fromPattern(dir))
 	_, exact := t.name()
-	return exact && path.Dir(dir) != "/" && j.isDir(j.target(value{}.with(path.Dir(dir)))) && !j.isDir(t) && !j.madeByLine(t)
+	return exact && path.Dir(dir) != "/" && j.isDir(j.target(fromPattern(path.Dir(dir)))) && !j.isDir(t) && !j.madeByLine(t)
 }
 
 // record lists t among the paths read or written, with the details in p.

@@ -44,7 +44,8 @@ func tokenize(code, language string) (ts tokens, ok bool) {
 		return ok
 	}
 	for ok = true; ok; {
-		if code = strings.TrimLeft(code, " \t"); code == "" {
+		code = strings.TrimLeft(code, " \t")
+		if code == "" {
 			break
 		}
 		previous, c := ts.at(len(ts)-1), code[0]
@@ -90,7 +91,8 @@ func expectsOperand(t token) bool {
 
 // argument returns the first argument of the function at i, as far as it is a plain string.
 func (ts tokens) argument(i int) value {
-	if i++; ts.at(i).is("(") {
+	i++
+	if ts.at(i).is("(") {
 		i++
 	}
 	if ts.at(i).kind != stringToken {

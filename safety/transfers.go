@@ -16,7 +16,8 @@ func (j *judge) upload(c *invocation) {
 
 // bucket judges a copy to or from cloud storage.
 func (j *judge) bucket(c *invocation) {
-	if j.sync(c); !c.is(dry) && anyOf(c.args, "mv") {
+	j.sync(c)
+	if !c.is(dry) && anyOf(c.args, "mv") {
 		j.acts(High, "deletes the source after copying it")
 	}
 }
@@ -40,7 +41,8 @@ func (j *judge) httpie(c *invocation) {
 	for i, operand := range c.operands {
 		word := operand.String()
 		isField := i > 0 && !strings.Contains(word, "://") && !strings.Contains(word, "==") && strings.ContainsAny(word, "=@")
-		if changes = changes || isField || oneOf(strings.ToUpper(word), "POST PUT PATCH DELETE"); isField {
+		changes = changes || isField || oneOf(strings.ToUpper(word), "POST PUT PATCH DELETE")
+		if isField {
 			j.touch(c, roleForm, operand)
 		}
 	}
@@ -54,7 +56,8 @@ func (j *judge) container(c *invocation) {
 	for _, volume := range c.values("-v --volume") {
 		if parts := volume.split(":"); len(parts) > 1 && strings.ContainsAny(parts[0].pattern, "/.") {
 			t := j.target(parts[0])
-			if j.look(t, true, false); !anyOf(parts[2:], "ro") {
+			j.look(t, true, false)
+			if !anyOf(parts[2:], "ro") {
 				j.record(&j.found.Writes, t, Path{Recursive: true})
 			}
 			if (t.pattern == "/" || j.isHome(t.pattern)) && slices.ContainsFunc(c.operands, func(v value) bool { return v.pattern == "rm" }) {

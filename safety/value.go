@@ -49,6 +49,8 @@ func literal(text string) value {
 	return value{text: showMarks(text), pattern: escapeGlob(text), unknown: hasMarks(text)}
 }
 
+func fromPattern(pattern string) value { return value{}.with(pattern) }
+
 func unknownValue(source string) value {
 	return value{text: cmp.Or(source, "…"), pattern: hole, unknown: true}
 }

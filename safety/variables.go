@@ -25,9 +25,9 @@ func (j *judge) lookup(name string) []value {
 	case name == "USER", name == "LOGNAME":
 		return []value{literal(j.env.User)}
 	case name == "PWD":
-		return []value{value{}.with(j.dir)}
+		return []value{fromPattern(j.dir)}
 	case oneOf(name, "$ RANDOM SRANDOM BASHPID EPOCHSECONDS EPOCHREALTIME"):
-		return []value{value{}.with(fresh)}
+		return []value{fromPattern(fresh)}
 	}
 	if text, ok := j.env.Vars[name]; ok && j.place == onThisMachine {
 		return []value{literal(text)}
@@ -38,6 +38,9 @@ func (j *judge) lookup(name string) []value {
 	}
 	return nil
 }
+
+// valueOf returns a variable as one value, which is empty if it is not set.
+func (j *judge) valueOf(name string) value { return join(j.lookup(name), "") }
 
 func (j *judge) set(name string, values ...value) {
 	_, inherited := j.env.Vars[name]
@@ -56,7 +59,7 @@ func (j *judge) assign(name string, export bool, values ...value) {
 	v := join(values, " ")
 	switch {
 	case name == "PATH":
-		if old := join(j.lookup("PATH"), "").pattern; !strings.HasPrefix(v.pattern, old) && !allTrusted(v.String()) {
+		if old := j.valueOf("PATH").pattern; !strings.HasPrefix(v.pattern, old) && !allTrusted(v.String()) {
 			j.steered = name
 		}
 	case oneOf(name, "PAGER MANPAGER GIT_PAGER SYSTEMD_PAGER") && oneOf(v.pattern, "cat less more"), v.pattern == "":

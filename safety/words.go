@@ -172,7 +172,7 @@ func (e *expansion) bare(text string) {
 		}
 		text = b.String()
 	}
-	e.append(value{}.with(text))
+	e.append(fromPattern(text))
 }
 
 // tildes expands a leading "~" or "~user", also after "name=".
@@ -188,7 +188,7 @@ func (e *expansion) tildes(text string, whole bool) string {
 	home := "/home/" + user[1:]
 	switch user[1:] {
 	case "":
-		home = join(e.lookup("HOME"), "").pattern
+		home = e.valueOf("HOME").pattern
 	case e.env.User:
 		home = escapeGlob(e.env.Home)
 	case "root":

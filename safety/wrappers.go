@@ -100,7 +100,8 @@ func (j *judge) xargs(c *invocation) {
 func (j *judge) parallel(c *invocation) {
 	command, items := c.operands, c.in.split("\n")
 	if i := slices.IndexFunc(command, func(v value) bool { return strings.HasPrefix(v.pattern, ":::") }); i >= 0 {
-		if items = command[i+1:]; command[i].pattern != ":::" {
+		items = command[i+1:]
+		if command[i].pattern != ":::" {
 			items = nil
 		}
 		command = command[:i]
@@ -136,7 +137,7 @@ func fillIn(words []value, placeholder string, item value) []value {
 
 // fd judges the command that fd -x runs on what it finds.
 func (j *judge) fd(c *invocation) {
-	own, command := c.operands[:len(c.operands)-c.wraps], c.operands[len(c.operands)-c.wraps:]
+	own, command := c.ownAndWrapped()
 	names, folder := hole, literal(".")
 	if !c.has("-e --extension") && (len(own) == 0 || strings.Trim(own[0].String(), ".*") == "") {
 		names = anyName
