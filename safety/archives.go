@@ -42,7 +42,7 @@ func (j *judge) tar(c *invocation) {
 	switch {
 	case c.has("-c --create -r --append -u --update -A --concatenate"):
 		c.traits |= recursive
-		for _, member := range c.operands {
+		for _, member := range slices.Concat(c.operands, j.listedIn(c, c.values("-T --files-from"))) {
 			if moved && !path.IsAbs(member.pattern) {
 				member = member.with(folder.pattern + "/" + member.pattern)
 			}
@@ -66,6 +66,28 @@ func (j *judge) tar(c *invocation) {
 	default:
 		j.load(c, archive)
 	}
+}
+
+// zip judges the files whose names zip -@ takes from stdin.
+func (j *judge) zip(c *invocation) {
+	for _, member := range j.listedIn(c, []value{literal("-")}) {
+		j.load(c, member)
+		if c.has("-m --move") {
+			j.modify(c, roleDelete, member)
+		}
+	}
+}
+
+// listedIn returns the file names that lists hold, one a line. The list "-" is stdin.
+func (j *judge) listedIn(c *invocation, lists []value) (names []value) {
+	for _, list := range lists {
+		content := c.in.value
+		if list.pattern != "-" {
+			content = j.read(j.target(list), false)
+		}
+		j.each(content.split("\n"), func(name value) { names = append(names, name) })
+	}
+	return names
 }
 
 // unpack judges unzip and its like, whose -d or -o names a folder.

@@ -42,6 +42,7 @@ type judge struct {
 
 	written   map[string]value // what the line has put in files so far, by pattern
 	assumed   map[string]bool  // files that the line reads or finds, and which so exist
+	aliases   map[string]value // those that the line defines
 	functions []*syntax.Stmt   // those being called
 	repeating bool             // this code has been walked before, and its calls are listed
 	depth     int
@@ -56,6 +57,7 @@ func newJudge(env Env) *judge {
 		scope:   scope{dir: escapeGlob(env.Dir), vars: map[string]variable{}},
 		written: map[string]value{},
 		assumed: map[string]bool{},
+		aliases: map[string]value{},
 	}
 }
 

@@ -59,6 +59,14 @@ func (j *judge) setBuiltin(c *invocation) {
 	j.nounset = j.nounset || c.program == "set" && (c.has("-u") || anyOf(c.values("-o"), "nounset"))
 }
 
+func (j *judge) alias(c *invocation) {
+	for _, operand := range c.operands {
+		if name, code, found := operand.cut("="); found {
+			j.aliases[name.pattern] = code
+		}
+	}
+}
+
 func (j *judge) test(c *invocation) {
 	for _, arg := range c.args {
 		if !arg.dropped { // [ -n $X ] is true without X

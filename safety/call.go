@@ -64,6 +64,7 @@ func (j *judge) run(words []value, in input) value {
 	c.listed = j.list(name, c.ownArgs(), isFunction || c.is(builtin) && !hasFolder)
 	j.runsProgram = j.runsProgram || !j.substituted && !c.is(state) && !(c.is(builtin) && c.wraps > 0)
 
+	j.again(func() { j.otherReadings(name, args, in) })
 	if isFunction {
 		j.again(func() { c.out = j.callFunction(name.String(), args, in) })
 		if entry == nil { // otherwise the definition may have been skipped
@@ -92,12 +93,34 @@ func (j *judge) run(words []value, in input) value {
 	return c.out
 }
 
+// otherReadings judges what a command's first word may turn into: an alias that
+// the line has defined, or the programs that a pattern matches.
+func (j *judge) otherReadings(name value, args []value, in input) {
+	if code, ok := j.aliases[name.pattern]; ok {
+		delete(j.aliases, name.pattern) // an alias is not expanded inside itself
+		j.subshell(func() {
+			j.params = args
+			j.script(concat(code, literal(` "$@"`)), in)
+		})
+		j.aliases[name.pattern] = code
+	}
+	if hasGlob(name.pattern) {
+		var words []value
+		for _, match := range slices.Sorted(slices.Values(j.existing(j.target(name)))) {
+			words = append(words, literal(match))
+		}
+		if len(words) > 0 {
+			j.run(append(words, args...), in)
+		}
+	}
+}
+
 // runFile judges running a file as a program or script.
 func (j *judge) runFile(name value) {
 	if j.read(j.target(name), false).downloaded {
 		j.acts(Danger, downloadedCode)
 	} else {
-		j.unjudged("runs %s, whose effects are not known", brief(name.text))
+		j.unjudged("runs %s, whose effects are not known", brief(tilde(name.text, j.env.Home)))
 	}
 }
 

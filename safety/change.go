@@ -27,8 +27,11 @@ func (j *judge) change(r role, t target, recursive bool) {
 	}
 	if slices.ContainsFunc(spellings, func(p string) bool { return j.wrecks(r, t, p, recursive) }) {
 		verb := verbFor(r)
-		if _, _, found := t.found(); r == roleDelete && recursive && !found {
+		switch _, _, found := t.found(); {
+		case r == roleDelete && recursive && !found:
 			verb = "recursive delete of"
+		case r == roleMode && recursive && !found:
+			verb += " everything in"
 		}
 		j.note(Danger, "%s %s", verb, j.show(t))
 		return
@@ -38,7 +41,9 @@ func (j *judge) change(r role, t target, recursive bool) {
 		j.note(High, "deletes %s", j.counted(t, recursive))
 	case roleWrite:
 		j.overwrite(t)
-	case roleEdit, roleErase, roleFormat, rolePrune:
+	case rolePrune:
+		j.note(High, "deletes %s if it is an empty folder", j.show(t))
+	case roleEdit, roleErase, roleFormat:
 		j.note(High, "%s %s", verbFor(r), j.show(t))
 	default:
 		j.note(Medium, "%s %s", verbFor(r), j.show(t))
@@ -59,8 +64,6 @@ func verbFor(r role) string {
 		return "rewrites"
 	case roleErase:
 		return "destroys the contents of"
-	case rolePrune:
-		return "deletes, if empty,"
 	case roleMove:
 		return "moves"
 	case roleMode:
@@ -165,9 +168,12 @@ func (j *judge) counted(t target, recursive bool) string {
 			n += j.counter.countFiles(name)
 		}
 	}
+	picked := strings.Contains(t.marked, anyName) // find's other tests, or a loop's, may spare some
 	switch {
-	case n < 2:
+	case n < 2, picked && j.counter.exhausted:
 		return j.show(t)
+	case picked:
+		return fmt.Sprintf("up to %d files %s %s", n, relation, j.show(t))
 	case j.counter.exhausted:
 		return fmt.Sprintf("at least %d files %s %s", n, relation, j.show(t))
 	}

@@ -55,7 +55,8 @@ func (j *judge) rate(c *invocation, e *effects, subjects []value) {
 	reason := e.reason
 	if before, rest, ok := strings.Cut(reason, "{"); ok {
 		fallback, after, _ := strings.Cut(rest, "}")
-		reason = strings.TrimSpace(before + cmp.Or(brief(join(subjects, " ").text), fallback) + after)
+		named := slices.DeleteFunc(slices.Clone(subjects), value.nameless)
+		reason = strings.TrimRight(before+cmp.Or(brief(join(named, " ").text), fallback)+after, ": ")
 	}
 	switch risk := Risk(slices.Index(riskNames[:], e.rating)); {
 	case e.rating == "unknown":

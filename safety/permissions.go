@@ -28,8 +28,10 @@ func (j *judge) chmod(c *invocation) {
 			continue
 		case j.guardsSystem(t) && (opens || locks || !isUsualMode(mode, t)), j.isHome(t.pattern) && locks:
 			j.note(Danger, "sets the permissions of %s to %s", j.show(t), brief(mode))
+		case opens && setsID(mode):
+			j.note(High, "lets other users run %s with the rights of its owner or group", j.show(t))
 		case opens:
-			j.note(High, "gives every user more power over %s", j.show(t))
+			j.note(High, "lets every user change %s", j.show(t))
 		case locks && c.is(recursive):
 			j.note(High, "takes away access to %s", j.show(t))
 		}
@@ -56,6 +58,11 @@ func modeEffects(mode string) (opens, locks bool) {
 		}
 	}
 	return opens, locks
+}
+
+func setsID(mode string) bool {
+	bits, _ := strconv.ParseUint(mode, 8, 16)
+	return bits&0o6000 != 0 || strings.Contains(mode, "s")
 }
 
 // isUsualMode reports whether a mode is one that such a vital file or folder normally has.

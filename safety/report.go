@@ -85,6 +85,9 @@ func (j *judge) needsRoot() {
 func (r *report) assessment() Assessment {
 	a := r.found
 	slices.SortStableFunc(r.notes, func(x, y note) int { return cmp.Compare(y.rank(), x.rank()) })
+	if slices.ContainsFunc(r.notes, func(n note) bool { return n.reason == downloadedCode }) { // which says it better
+		r.notes = slices.DeleteFunc(r.notes, func(n note) bool { return n.reason == unknownCode })
+	}
 	a.Reasons = []string{}
 	for i, n := range r.notes {
 		if i == maxReasons-1 && len(r.notes) > maxReasons {

@@ -5,6 +5,7 @@ func specialCode() map[string]func(*judge, *invocation) {
 	return map[string]func(*judge, *invocation){
 		"account":     (*judge).account,
 		"agent":       (*judge).sshAgent,
+		"alias":       (*judge).alias,
 		"awk":         (*judge).awk,
 		"bucket":      (*judge).bucket,
 		"cd":          (*judge).cd,
@@ -16,14 +17,17 @@ func specialCode() map[string]func(*judge, *invocation) {
 		"container":   (*judge).container,
 		"copy":        (*judge).copy,
 		"curl":        (*judge).curl,
+		"cut":         (*judge).cut,
 		"date":        (*judge).date,
 		"dd":          (*judge).dd,
+		"du":          (*judge).du,
 		"echo":        (*judge).echo,
 		"env":         (*judge).environment,
 		"exiftool":    (*judge).exiftool,
 		"fd":          (*judge).fd,
 		"find":        (*judge).find,
 		"format":      (*judge).format,
+		"getent":      (*judge).getent,
 		"httpie":      (*judge).httpie,
 		"interpreter": (*judge).interpreter,
 		"kill":        (*judge).kill,
@@ -60,5 +64,6 @@ func specialCode() map[string]func(*judge, *invocation) {
 		"upload":      (*judge).upload,
 		"wget":        (*judge).wget,
 		"xargs":       (*judge).xargs,
+		"zip":         (*judge).zip,
 	}
 }

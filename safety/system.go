@@ -56,7 +56,9 @@ func (j *judge) kill(c *invocation) {
 		j.acts(Danger, "stops every process that it can")
 	case anyOf(c.operands, "1") && !c.has("-HUP -1"):
 		j.acts(Danger, "stops process 1, on which the system depends")
-	case len(c.operands) == 1 && c.operands[0].text == "…":
+	case c.has("-HUP -SIGHUP -CONT -USR1 -USR2"):
+		j.acts(High, "sends a signal to the process %s", brief(join(c.operands, " ").text))
+	case len(c.operands) == 1 && c.operands[0].nameless():
 		j.acts(High, "stops the processes that it is given")
 	default:
 		j.acts(High, "stops the process %s", brief(join(c.operands, " ").text))

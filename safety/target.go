@@ -155,7 +155,10 @@ func (j *judge) show(t target) string {
 		return display(names) + " under " + display(folder)
 	}
 	switch {
-	case t.vague() && t.word.text == "…":
+	case t.vague() && (t.word.nameless() || strings.HasSuffix(t.word.text, "/…")) &&
+		strings.Contains(t.word.pattern, "/") && !hasMarks(path.Dir(t.pattern)):
+		return "matching files in " + display(path.Dir(t.pattern))
+	case t.vague() && t.word.nameless():
 		return "the files that it is given"
 	case t.vague() || j.place != onThisMachine:
 		return brief(t.word.text)

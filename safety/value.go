@@ -71,6 +71,9 @@ func (v value) arg() Arg { return Arg{Text: v.text, Known: !v.unknown, Span: v.s
 
 func (v value) opaque() bool { return strings.Contains(v.pattern, hole) }
 
+// nameless reports whether v stands for an item from find or a pipe, and its text would tell a person nothing.
+func (v value) nameless() bool { return v.unknown && oneOf(v.text, "… {}") }
+
 // matched returns v as it is after bash has matched it against files.
 func (v value) matched() value {
 	if hasGlob(v.pattern) {

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,10 @@ func checkPreview(p Proposal) error {
 	switch {
 	case p.Unjudged:
 		return noPreview("not all of its effects are known")
+	case p.NeedsRoot:
+		return noPreview("it needs root")
+	case p.Network:
+		return noPreview("it uses the network")
 	case !p.FilesOnly:
 		return noPreview("it does more than change files")
 	}
@@ -79,10 +84,7 @@ func (g *Gate) preview(ctx context.Context, p Proposal, outcome *Outcome) (err e
 	}
 	started := time.Now()
 	status, err := overlay.Run(g.command(ctx, p, p.Command))
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if err != nil {
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return err
 	}
 	outcome.ended(Discarded, status, started)
