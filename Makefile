@@ -71,3 +71,4 @@ clean:
 	rm -rf bin dist third_party/ollama
 
 include model/train/train.mk
+include internal/dist/dist.mk
