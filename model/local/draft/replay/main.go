@@ -13,6 +13,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -57,7 +58,9 @@ func main() {
 	if budgets == nil {
 		budgets = []draft.Budget{{}}
 		for _, k := range kernels {
-			budgets = append(budgets, local.DraftBudget(k.isa))
+			if budget := local.DraftBudget(k.isa); !slices.Contains(budgets, budget) {
+				budgets = append(budgets, budget)
+			}
 		}
 	}
 	if err := run(flag.Arg(0), flag.Arg(1), flag.Args()[2:], budgets); err != nil {
