@@ -25,7 +25,7 @@ STATICCHECK := go run honnef.co/go/tools/cmd/staticcheck@v0.8.2
 GOTESTSUM := go run gotest.tools/gotestsum@v1.13.0
 SHELL_SCRIPTS = .ci/run $(shell git ls-files '*.sh' '*.bash')
 
-.PHONY: build headers install test test-model peer ollama lint bench clean
+.PHONY: build headers install test test-model peer ollama lint bench draft-table clean
 
 build: headers
 	go build -ldflags '$(LDFLAGS)' -o $(OUTPUT) ./cmd/saysh
@@ -66,6 +66,10 @@ lint: headers
 # BENCH passes flags, such as BENCH='-models tiny -heats warm'.
 bench: test-model peer
 	go run ./internal/bench -saysh $(OUTPUT) $(BENCH)
+
+# Learns the table that drafts come from. EXCLUDE names task files to keep out of it.
+draft-table: headers
+	go run ./model/local/draft/learn $(addprefix -exclude=,$(EXCLUDE)) model/local/draft/table.bin
 
 clean:
 	rm -rf bin dist third_party/ollama
