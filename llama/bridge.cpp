@@ -47,3 +47,16 @@ int32_t bridge_tokenize(const llama_vocab *vocab, const char *text, int32_t leng
 int32_t bridge_piece(const llama_vocab *vocab, llama_token token, char *text, int32_t room) {
     return caught<int32_t>(0, [&] { return llama_token_to_piece(vocab, token, text, room, 0, false); });
 }
+
+llama_sampler *bridge_new_grammar(const llama_vocab *vocab, const char *rules) {
+    return caught<llama_sampler *>(nullptr, [&] { return llama_sampler_init_grammar(vocab, rules, "root"); });
+}
+
+void bridge_filter(llama_sampler *grammar, llama_token_data *tokens, size_t count) {
+    llama_token_data_array candidates{tokens, count, -1, false};
+    caught(false, [&] { return llama_sampler_apply(grammar, &candidates), true; });
+}
+
+bool bridge_accept(llama_sampler *grammar, llama_token token) {
+    return caught(false, [&] { return llama_sampler_accept(grammar, token), true; });
+}

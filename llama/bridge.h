@@ -22,6 +22,9 @@ struct llama_context *bridge_new_context(struct llama_model *, struct llama_cont
 int32_t bridge_decode(struct llama_context *, struct llama_batch);
 int32_t bridge_tokenize(const struct llama_vocab *, const char *text, int32_t length, llama_token *, int32_t room, bool special);
 int32_t bridge_piece(const struct llama_vocab *, llama_token, char *, int32_t room);
+struct llama_sampler *bridge_new_grammar(const struct llama_vocab *, const char *rules);
+void bridge_filter(struct llama_sampler *, llama_token_data *, size_t count);
+bool bridge_accept(struct llama_sampler *, llama_token);
 
 enum { BRIDGE_THREW = INT32_MIN };
 

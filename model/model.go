@@ -43,6 +43,8 @@ type Conversation struct {
 	Sampling
 	// AvoidRepeats steers a small model out of the loops that free prose leads it into.
 	AvoidRepeats bool
+	// Form, if any, is the shape that the reply must have, unless it is cut off.
+	Form Form
 }
 
 // A Message is one side's part of a conversation.

@@ -13,17 +13,22 @@ const defaultChatTokens = 512
 
 // CanChat reports whether a model, named as in Options, writes prose. One that
 // was tuned on comments and commands alone does not.
-func CanChat(path, profile string) bool {
+func CanChat(path, profile string) bool { return profileOf(path, profile).Markup != model.Comments }
+
+// OnlyTranslates reports whether a model was tuned to answer with one command.
+func OnlyTranslates(path, profile string) bool { return profileOf(path, profile).OneLine }
+
+func profileOf(path, profile string) model.Profile {
 	if profile == "" {
 		header, err := llama.LoadVocabulary(path)
 		if err != nil {
-			return true // loading it will say what is wrong
+			return model.Profile{} // loading it will say what is wrong
 		}
 		defer header.Close()
 		profile = header.Metadata(model.ProfileKey)
 	}
 	known, _ := model.ProfileNamed(profile)
-	return known.Markup != model.Comments
+	return known
 }
 
 // Chat implements model.Model.
@@ -40,8 +45,14 @@ func (m *Model) Chat(ctx context.Context, conversation model.Conversation, emit 
 		return model.Reply{}, failed(ctx, err)
 	}
 	s.avoidRepeats = conversation.AvoidRepeats
+	if conversation.Form != nil {
+		if s.grammar, err = s.vocabulary.NewGrammar(conversation.Form.Grammar()); err != nil {
+			return model.Reply{}, failed(ctx, err)
+		}
+		defer s.grammar.Close()
+	}
 	for sent := 0; !s.first.done; {
-		if err := s.pass(ctx, s.first); err != nil {
+		if err := cmp.Or(s.pass(ctx, s.first), s.grammarErr); err != nil {
 			return model.Reply{}, failed(ctx, err)
 		}
 		if text := wholeCharacters(s.first.Text[sent:]); text != "" {

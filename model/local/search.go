@@ -24,6 +24,8 @@ type search struct {
 	avoidRepeats bool
 	guesser      *draft.Guesser // nil for prose, which it cannot guess
 	budget       draft.Budget
+	grammar      *llama.Grammar // nil unless the reply has a form
+	grammarErr   error
 
 	first  *branch // the model's own answer
 	forks  []fork  // where that could have gone another way
@@ -98,6 +100,9 @@ func (s *search) follow(b *branch, t tree) int {
 			discourageRepeats(choices, b.tokens[s.promptLength:])
 		}
 		chosen := sample(choices, s.temperature)
+		if s.grammar != nil {
+			chosen = s.fit(chosen, s.context.Logits(at))
+		}
 		if b == s.first {
 			s.noteForks(choices, chosen)
 		}

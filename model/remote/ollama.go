@@ -68,6 +68,9 @@ func (o ollama) stream(ctx context.Context, m listing, c model.Conversation, add
 	if m.family == "gptoss" || strings.Contains(m.name, "gpt-oss") {
 		request.Think.Value = "low" // it cannot stop thinking
 	}
+	if c.Form != nil {
+		request.Format = c.Form.Schema()
+	}
 	for _, message := range c.Messages {
 		request.Messages = append(request.Messages, api.Message{Role: message.Role, Content: message.Content})
 	}

@@ -67,6 +67,12 @@ func (o openAI) request(name string, c model.Conversation) chatRequest {
 	for _, message := range c.Messages {
 		r.Messages = append(r.Messages, openai.ChatCompletionMessage{Role: message.Role, Content: message.Content})
 	}
+	if c.Form != nil {
+		r.ResponseFormat = &openai.ChatCompletionResponseFormat{
+			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: c.Form.Schema(), Strict: true},
+		}
+	}
 	if o.llamaCpp {
 		r.ChatTemplateKwargs = map[string]any{"enable_thinking": false} // hosted services refuse what they do not know
 	}

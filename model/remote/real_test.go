@@ -53,6 +53,10 @@ func checkRealServer(t *testing.T, m *Model, contextSize int) {
 	if reply, err := m.Chat(t.Context(), chat, func(text string) { streamed += text }); !reply.CutOff || streamed == "" || reply.Text != streamed {
 		t.Errorf("got %+v after %q, %v", reply, streamed, err)
 	}
+	filling := model.Conversation{Messages: chat.Messages, Form: model.Form{{Name: "colour", Choices: []string{"red"}}}}
+	if reply, err := m.Chat(t.Context(), filling, func(string) {}); strings.Join(strings.Fields(reply.Text), "") != `{"colour":"red"}` {
+		t.Errorf("filled in a form with %+v, %v", reply, err)
+	}
 	chat.Messages[0].Content = strings.Repeat("word ", contextSize+100)
 	_, err := m.Chat(t.Context(), chat, func(string) {})
 	wantFailure(t, "too long a prompt", err, "context")
