@@ -31,7 +31,7 @@ func writeChanges(w io.Writer, changes []change.Change, diff func(change.Change)
 	colors := map[change.Kind]term.Color{change.Created: term.Green, change.Deleted: term.Red}
 	diffs := 0
 	for _, c := range changes {
-		fmt.Fprintf(w, "  %s %s\n", term.Paint(w, colors[c.Kind], fmt.Sprintf("%-8s", c.Kind)), term.VisibleLine(describe(c)))
+		fmt.Fprintf(w, "  %s %s\n", term.Paint(w, colors[c.Kind], fmt.Sprintf("%-8s", c.Kind)), term.VisibleLine(Describe(c)))
 		if diff == nil || diffs == maxDiffs {
 			continue
 		}
@@ -55,7 +55,8 @@ func writeDiff(w io.Writer, lines []string) {
 	}
 }
 
-func describe(c change.Change) string {
+// Describe names a changed path, with what its kind of change leaves unsaid.
+func Describe(c change.Change) string {
 	var details []string
 	shown := c.New
 	switch c.Kind {

@@ -1,6 +1,8 @@
 package run
 
 import (
+	"fmt"
+
 	"saysh/internal/term"
 	"saysh/safety/sandbox/change"
 )
@@ -14,6 +16,19 @@ func (g *Gate) Undo() error {
 	g.Streams.Notef("undid: %s", rollback.Command)
 	g.showRollback(rollback)
 	return nil
+}
+
+// UndoOnly is Undo for a caller that means one apply. It refuses if another,
+// perhaps in another process, has come since.
+func (g *Gate) UndoOnly(set change.Set) error {
+	last, err := g.store.Last()
+	if err != nil {
+		return err
+	}
+	if last.Dir != set.Dir || last.Command != set.Command {
+		return fmt.Errorf("a later change was applied, and only that can be undone: %s", last.Command)
+	}
+	return g.Undo()
 }
 
 // recoverStore finishes what a killed apply or undo left. A failure concerns

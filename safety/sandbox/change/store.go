@@ -58,10 +58,7 @@ func (s Store) Undo() (*Rollback, error) {
 	if rollback, err := s.recover(); rollback != nil || err != nil {
 		return rollback, err
 	}
-	if !exists(s.path(applied)) {
-		return nil, ErrNothingToUndo
-	}
-	set, err := readJournal(s.path(applied))
+	set, err := s.Last()
 	if err != nil {
 		return nil, err
 	}
@@ -72,6 +69,14 @@ func (s Store) Undo() (*Rollback, error) {
 		return nil, err
 	}
 	return s.recover()
+}
+
+// Last returns the apply that Undo would take back.
+func (s Store) Last() (Set, error) {
+	if !exists(s.path(applied)) {
+		return Set{}, ErrNothingToUndo
+	}
+	return readJournal(s.path(applied))
 }
 
 // Recover rolls back an apply that was killed, or finishes such an undo, and
