@@ -72,7 +72,7 @@ func TestOnlyTheirOwnersImportCAndExec(t *testing.T) {
 	owners := map[string][]string{
 		"C": {"llama"},
 		// Only the gate runs a user's command. The others start saysh itself or a known program.
-		"os/exec": {"internal/run", "safety/sandbox", "model/resident", "internal/host", "internal/term"},
+		"os/exec": {"internal/run", "safety/sandbox", "model/resident", "internal/host", "internal/term", "internal/webui"},
 	}
 	for pkg, imported := range imports(t) {
 		for path, allowed := range owners {

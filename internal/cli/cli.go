@@ -52,6 +52,7 @@ func (a *app) subcommands() []subcommand {
 		a.explainCommand(),
 		a.historyCommand(),
 		a.shellCommand(),
+		a.uiCommand(),
 		a.undoCommand(),
 		a.guardCommand(),
 		a.setupCommand(),

@@ -1,0 +1,118 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"saysh/internal/run"
+	"saysh/safety"
+)
+
+// A card lists this much of a preview.
+const (
+	maxChanges   = 500
+	maxDiffs     = 20
+	maxDiffLines = 60
+	maxDiffWidth = 300
+)
+
+// Show implements run.Asker.
+func (s *step) Show(p run.Proposal) {
+	s.describe(p)
+	s.startClock(s.agent.Limits.Time)
+}
+
+// Ask implements run.Asker. Where it can, it puts the question off until the
+// preview has shown what the answer would mean.
+func (s *step) Ask(ctx context.Context, p run.Proposal) (run.Answer, error) {
+	s.describe(p)
+	if s.mayPreview && p.CanPreview && !p.ReadsSecret {
+		s.previewing = true
+		s.startClock(s.agent.Limits.Preview)
+		return run.Answer{Choice: run.TryIt}, nil
+	}
+	if p.Risk > safety.Low {
+		s.warn("there is no preview of this step, so it cannot be undone")
+	}
+	if approved, err := s.ask(ctx); !approved {
+		return run.Answer{Choice: run.No}, err
+	}
+	s.startClock(s.agent.Limits.Time)
+	return run.Answer{Choice: run.Yes}, nil
+}
+
+// Approve implements run.Asker.
+func (s *step) Approve(ctx context.Context, trial run.Trial) (bool, error) {
+	s.stopClock()
+	if ctx.Err() != nil {
+		return false, ctx.Err()
+	}
+	s.previewing, s.trial = false, &trial
+	s.output.flush()
+	changes := listChanges(trial)
+	s.edit(func(c *Card) { c.Changes = changes })
+	if more := len(trial.Changes) - len(changes); more > 0 {
+		s.warn(fmt.Sprintf("%d more changes are not listed", more))
+	}
+	if trial.Status != 0 {
+		s.warn(fmt.Sprintf("the command failed with status %d, so this may be only part of its work", trial.Status))
+	}
+	if approved, err := s.ask(ctx); !approved {
+		return false, err
+	}
+	// The gate holds what was written against a rule added meanwhile, but not what was read.
+	request, err := s.agent.request("", s.request.Env.Dir)
+	if err == nil {
+		err = request.Review(s.suggestion.Command).Forbidden
+	}
+	return err == nil, err
+}
+
+func (s *step) ask(ctx context.Context) (approved bool, err error) {
+	if s.agent.Chatter == nil {
+		for _, rule := range s.request.Rules.Text {
+			s.warn("this model cannot follow your rule, so check it yourself: " + rule)
+		}
+	}
+	approved, err = s.agent.ask(ctx, s.card)
+	s.rejected = !approved
+	return approved, err
+}
+
+func (s *step) describe(p run.Proposal) {
+	s.proposal = p
+	notes := p.Notes
+	if p.ShellStateOnly && len(notes) > 0 && destination(p.Command, p.Calls, s.agent.dir) != s.agent.dir {
+		notes = notes[1:] // that cd does not last is untrue here
+	}
+	warnings := slices.Concat(p.Doubts, notes)
+	for _, path := range p.Writes {
+		if _, inside := s.agent.Workspace.within(path.Name); !inside && !path.Guessed {
+			warnings = append(warnings, fmt.Sprintf("it changes %q, outside the workspace", path.Name))
+			break
+		}
+	}
+	s.edit(func(c *Card) { c.Risk, c.Reasons, c.Warnings = p.Risk, p.Reasons, warnings })
+}
+
+func (s *step) warn(text string) {
+	s.edit(func(c *Card) { c.Warnings = append(slices.Clip(c.Warnings), text) })
+}
+
+func listChanges(trial run.Trial) (changes []Change) {
+	for i, c := range trial.Changes[:min(len(trial.Changes), maxChanges)] {
+		listed := Change{Kind: string(c.Kind), What: run.Describe(c)}
+		if i < maxDiffs {
+			lines := trial.Diff(c)
+			for _, line := range lines[:min(len(lines), maxDiffLines)] {
+				listed.Diff = append(listed.Diff, fmt.Sprintf("%.*s", maxDiffWidth, line))
+			}
+			if more := len(lines) - maxDiffLines; more > 0 {
+				listed.Diff = append(listed.Diff, fmt.Sprintf("@@ and %d more", more))
+			}
+		}
+		changes = append(changes, listed)
+	}
+	return changes
+}
