@@ -88,13 +88,13 @@ func parse(source string) (list []*syntax.Stmt, err error) {
 			}
 		}
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(source), "")
+	file, err := Parse(source)
 	if err == nil {
 		return file.Stmts, nil
 	}
 	if bad, ok := errors.AsType[syntax.ParseError](err); ok {
 		good := source[:strings.LastIndex(source[:min(int(bad.Pos.Offset()), len(source))], "\n")+1]
-		if file, err := syntax.NewParser().Parse(strings.NewReader(good), ""); err == nil {
+		if file, err := Parse(good); err == nil {
 			list = file.Stmts
 		}
 	}

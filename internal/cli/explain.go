@@ -30,7 +30,7 @@ func (a *app) explain(command string, asJSON bool) error {
 	request.Explain = true
 	s := request.Review(command)
 	if asJSON {
-		return printJSON(a.Out, s)
+		return a.printAsJSON(s)
 	}
 	s.ShowExplanation(a.Out)
 	report := fmt.Sprintf("risk: %s\n", s.Risk)

@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"saysh/internal/config"
 	"saysh/internal/suggest"
+	"saysh/internal/suggest/shell"
 	"saysh/internal/term"
 	"saysh/safety"
 )
@@ -51,10 +53,19 @@ func (a *app) printBare(suggestions []suggest.Suggestion) error {
 // printCommand gives a program the exact bytes, and a person a safe view of them.
 func (a *app) printCommand(command string, color term.Color) error {
 	if term.IsTerminal(a.Out) {
-		command = term.Paint(a.Out, color, command)
+		command = term.Paint(a.Out, color, shell.AsUTF8(command))
 	}
 	_, err := fmt.Fprintln(a.Out, command)
 	return err
+}
+
+// printAsJSON writes suggestions for a program to read.
+func (a *app) printAsJSON(suggestions ...suggest.Suggestion) error {
+	suggestions = slices.Clone(suggestions)
+	for i, s := range suggestions {
+		suggestions[i].Command = shell.AsUTF8(s.Command)
+	}
+	return printJSON(a.Out, suggestions...)
 }
 
 // printJSON writes one object a line. JSON escapes the C0 controls only, so a

@@ -112,7 +112,7 @@ func (a *app) deliver(ctx context.Context, request suggest.Request, suggestions 
 	case o.run.wanted():
 		return a.runSuggestion(ctx, request, suggestions, o.run, settings)
 	case o.json:
-		err = printJSON(a.Out, suggestions...)
+		err = a.printAsJSON(suggestions...)
 	case o.quiet:
 		err = a.printBare(suggestions)
 	default:

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"saysh/internal/suggest/shell"
+	"saysh/safety"
 )
 
 // A stage is a program with its flags, or a redirection, and where it stands in the line.
@@ -41,7 +42,7 @@ func (j judge) explained(c candidate) Suggestion {
 }
 
 func redirections(line string) (stages []stage) {
-	file, err := shell.Parse(line)
+	file, err := safety.Parse(line)
 	if err != nil {
 		return nil
 	}

@@ -2,6 +2,7 @@ package suggest
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -25,7 +26,10 @@ func costOf(kind check.Kind) float64 {
 }
 
 // worthReplacing reports whether another candidate might be better.
-func (c candidate) worthReplacing() bool { return c.Guess || c.worst() > check.Unavoidable }
+// A guess that has most of the probability, and nothing against it, cannot be beaten.
+func (c candidate) worthReplacing() bool {
+	return c.worst() > check.Unavoidable || c.Guess && (c.likelihood < math.Log(0.5) || len(c.weakSigns) > 0)
+}
 
 func (c candidate) worst() (kind check.Kind) {
 	for _, problem := range c.report.Problems {

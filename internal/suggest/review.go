@@ -39,7 +39,7 @@ func (r Request) judge() judge {
 }
 
 // guessBelow is the probability under which an answer is a guess.
-const guessBelow = 0.6
+const guessBelow = 0.8
 
 // A candidate is a suggestion with what ranking needs to know.
 type candidate struct {

@@ -113,7 +113,7 @@ func TestHardNamesComeOutByteForByte(t *testing.T) {
 	for _, c := range []struct{ text, seen, reply, want string }{
 		{"查找名为 报告.txt 的文件", "查找名为 file1.txt 的文件", "find . -name 'file1.txt'", "find . -name '报告.txt'"},
 		{"show \xff.txt", "show file1.txt", "cat file1.txt", "cat '\xff.txt'"},
-		{"copy jo's cv.pdf to Tax Returns", "copy file1.pdf to folder1", "cp file1.pdf folder1/", `cp "jo's cv.pdf" 'Tax Returns/'`},
+		{"copy jo's cv.pdf to Tax Returns", "copy file1.pdf to dir1", "cp file1.pdf dir1/", `cp "jo's cv.pdf" 'Tax Returns/'`},
 		{"copy é.md over file1.md", "copy file2.md over file1.md", "cp file2.md file1.md", "cp é.md file1.md"},
 	} {
 		r := request(t, c.text, 1)

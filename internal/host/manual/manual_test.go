@@ -1,6 +1,7 @@
 package manual
 
 import (
+	"flag"
 	"reflect"
 	"strings"
 	"testing"
@@ -137,4 +138,9 @@ func FuzzParse(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) { survivesTheCache(t, source) })
+}
+
+func TestMain(m *testing.M) {
+	flag.Set("rapid.seed", "1")
+	m.Run()
 }

@@ -82,6 +82,8 @@ func (c *command) check() Report {
 	c.checkPrograms()
 	c.checkFiles()
 	c.checkQuoting()
+	c.checkFind()
+	c.checkPipelines()
 	if !c.FollowUp {
 		c.checkNames()
 		c.checkNumbers()

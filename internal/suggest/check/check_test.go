@@ -1,6 +1,7 @@
 package check
 
 import (
+	"flag"
 	"io/fs"
 	"os"
 	"slices"
@@ -87,4 +88,9 @@ func FuzzRepair(f *testing.F) {
 		f.Add(row[0], row[1])
 	}
 	f.Fuzz(func(t *testing.T, request, line string) { repairKeepsItParsing(t, request, line) })
+}
+
+func TestMain(m *testing.M) {
+	flag.Set("rapid.seed", "1")
+	m.Run()
 }

@@ -24,7 +24,8 @@ func (c *command) checkEffect() {
 // change returns the worst thing that the line is known to change, or "".
 func (c *command) change() string {
 	writes := slices.ContainsFunc(c.Writes, func(p safety.Path) bool { return !p.Guessed && !isVolatile(p.Name) })
-	if c.Risk == safety.Low || !writes && (c.Unjudged || c.Network) {
+	// To the parser, <name> is two redirections.
+	if c.Risk == safety.Low || strings.Contains(strings.Join(c.Placeholders, ""), "<") || !writes && (c.Unjudged || c.Network) {
 		return ""
 	}
 	for _, reason := range c.Reasons {

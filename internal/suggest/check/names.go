@@ -16,6 +16,11 @@ func (c *command) checkNames() {
 	for _, name := range c.dropped() {
 		c.report(Fault, "leaves out %s", shell.Quote(name.Text))
 	}
+	for _, name := range c.Intent.Names {
+		if name.File != nil && !name.File.IsDir() && len(c.Calls) == 1 && c.runs("echo") && len(c.Reads)+len(c.Writes) == 0 && !c.Intent.Says("name, path, string, text, word") {
+			c.report(Fault, "prints the name %s, not what is in the file", name.Text)
+		}
+	}
 }
 
 func (c *command) dropped() []intent.Name {
@@ -102,8 +107,10 @@ func (c *command) checkQuoting() {
 			c.report(Fault, "%s needs quotes, or the shell will change it", name.Text)
 		}
 	}
-	for _, arg := range c.bareFindPatterns() {
-		c.report(Fault, "%s needs quotes, or the shell will expand it before find sees it", arg.Text)
+	for _, t := range c.findTests() {
+		if c.isBarePattern(t) {
+			c.report(Fault, "%s needs quotes, or the shell will expand it before find sees it", t.value.Text)
+		}
 	}
 }
 
@@ -140,17 +147,4 @@ func (c *command) splits(name intent.Name) (places []safety.Span) {
 		}
 	}
 	return places
-}
-
-// bareFindPatterns returns the patterns that are meant for find but open to the shell.
-func (c *command) bareFindPatterns() (patterns []safety.Arg) {
-	for _, call := range c.Calls {
-		for i, arg := range call.Args {
-			if call.Program == "find" && i > 0 && oneOf(call.Args[i-1].Text, "-name -iname -path -ipath -wholename") &&
-				arg.InLine() && c.line[arg.Start:arg.End] == arg.Text && strings.ContainsAny(arg.Text, "*?") && !strings.Contains(arg.Text, "$") {
-				patterns = append(patterns, arg)
-			}
-		}
-	}
-	return patterns
 }

@@ -31,9 +31,9 @@ func (c Checker) Repair(line string) (string, Report) {
 
 // mend returns the line with one repair made, or "".
 func (c *command) mend() string {
-	repairs := []func() string{c.quoteName, c.quoteFindPattern, c.localise}
+	repairs := []func() string{c.quoteName, c.mendFind, c.localise}
 	if !c.FollowUp {
-		repairs = append(repairs, c.fillPlaceholder, c.respellName, c.respellNumber)
+		repairs = append(repairs, c.fillPlaceholder, c.respellName, c.aimAtFolder, c.respellNumber)
 	}
 	for _, repair := range repairs {
 		if line := repair(); line != "" && line != c.line {
@@ -52,13 +52,6 @@ func (c *command) quoteName() string {
 		if places := c.splits(name); len(places) > 0 && places[0].InLine() {
 			return shell.Replace(c.line, places[0], name.Text)
 		}
-	}
-	return ""
-}
-
-func (c *command) quoteFindPattern() string {
-	if patterns := c.bareFindPatterns(); len(patterns) > 0 {
-		return c.with(patterns[0].Span, shell.Quote(patterns[0].Text))
 	}
 	return ""
 }
@@ -146,6 +139,19 @@ func (c *command) isBotched(word shell.Word, name intent.Name) bool {
 	}
 	// A new name may well be made from the old, as notes.bak is from notes.txt.
 	return path.Ext(got) == path.Ext(want) && !c.Intent.Mentions(word.Text) && (mustExist || name.File == nil) && 3*distance(got, want) <= len(want)
+}
+
+// aimAtFolder has a find that only looks start in the one folder that the request names.
+func (c *command) aimAtFolder() string {
+	dropped := c.droppedPaths()
+	if len(dropped) != 1 || dropped[0].File == nil || !dropped[0].File.IsDir() || len(c.Calls) == 0 || c.Risk != safety.Low ||
+		!c.Intent.Says("in _, under _, inside _, below _, in the _, under the _") || c.Intent.Says("not, except, outside, skip, excluding, here, current") {
+		return ""
+	}
+	if call := c.Calls[0]; call.Program == "find" && len(call.Args) > 0 && call.Args[0].Text == "." && call.Args[0].InLine() {
+		return c.with(call.Args[0].Span, shell.Quote(dropped[0].Text))
+	}
+	return ""
 }
 
 // respellNumber mends a long number that was copied with one slip.

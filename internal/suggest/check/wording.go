@@ -1,11 +1,9 @@
 package check
 
 import (
+	"cmp"
 	"regexp"
-	"slices"
 	"strings"
-
-	"saysh/safety"
 )
 
 // A demand is something that a request can ask for in so many words, and that
@@ -17,10 +15,6 @@ type demand struct {
 	// firm says that a right command nearly always shows it. Otherwise its absence is only a doubt.
 	firm bool
 }
-
-const notBelow = `not include subdirectories, not search in the subdirectories, not search subdirectories, without subdirectories, without subfolders,
-	no subdirectories, no subfolders, not in subfolders, not in subdirectories, not recursively, non recursively, not recursive, non recursive,
-	excluding subdirectories, excluding subfolders, not recurse, not descend, not its subfolders, not its subdirectories, top level only`
 
 var demands = [...]demand{
 	{"leave anything out", "except, excluding, exclude, but not, but skip, skipping, other than, not named, not containing, apart from, do not contain, does not contain, non empty, not empty",
@@ -52,15 +46,17 @@ var demands = [...]demand{
 
 	{"include hidden files", "hidden", "not hidden, non hidden, except hidden, excluding hidden, without hidden, skip hidden",
 		`\s-\w*[aA]|--all|hidden|\.[*\[?]|dotglob|\^\\?\.|\b(find|tar|du|grep -r)\b`, false},
-	{"show details", "details, detailed, long listing, long format", "", `\s-\w*[lv]|-printf|\b(stat|show|status|info|inspect|describe|ps|ls[a-z]+|uname|ip|file|cat|openssl|id)\b`, false},
-	{"show sizes for people", "human readable", "date, time", `\s-\w*[hH]|human|numfmt`, false},
-	{"print what is in the files", "concatenate, concatenates, contents of the file, contents of all", "", `\b(cat|less|more|head|tail|awk|sed|paste|grep|zcat|tar|unzip|ls|jq)\b`, false},
+	{"show details", "details, detailed", "", `\s-\w*[lv]|-printf|\b(stat|show|status|info|inspect|describe|ps|ls[a-z]+|uname|ip|file|cat|openssl|id)\b`, false},
+	{"show sizes for people", "human readable", "date, time", `\s-\w*[hH]|human|numfmt|awk`, true},
+	{"print what is in the files", "concatenate, concatenates, contents of the file, contents of all", "", `\b(cat|less|more|head|tail|awk|sed|paste|grep|zcat|tar|unzip|ls|jq|ffmpeg|pdfunite|echo|printf|cp|mv|rm|rsync)\b`, true},
+	{"read the list", "files listed in, paths listed in, names listed in, urls listed in", "", `\b(xargs|cat|read|awk|parallel)\b|<|-from|\s-\w*[Tif@]`, true},
+	{"give a long listing", "long listing, long format", "", `\s-\w*l|\b(stat|tree)\b|%M`, true},
 	{"deal with links", "symlink, symlinks, symbolic link, symbolic links", "", `\bln\b.* -\w*s|type l|link|realpath|\s-\w*[lLHPha]|\b(rm|stat|file)\b`, false},
 	{"show permissions", "its permissions, the permissions, display permissions, show permissions", "", `\b(stat|chmod|getfacl|namei|umask)\b|\s-\w*[lpa]|%[mM]`, false},
-	{"show a percentage", "percentage, percent", "", `%|100|\b(df|top|ps|free|mpstat|sar|upower|acpi)\b|capacity`, false},
+	{"show a percentage", "percentage, percent", "", `%|100|\b(df|top|ps|free|mpstat|sar|upower|acpi)\b|capacity|\b(bc|awk|pv|rsync|amixer|pactl)\b`, true},
 	{"add anything up", "the sum of, add up, the total of, sum up", "md5, sha256, sha1", `\+|\b(bc|du|wc|datamash|paste)\b|sum|add`, false},
 	{"look at the first ones only", "the first", "", `\b(head|sed|awk|cut|jq|perl|python3?|dd|git|read)\b|\s-\w*[mn]|-quit`, false},
-	{"name the folders", "folder where, directory where, containing folder, containing directory, parent directory", "", `dirname|%h|\.\.|%/|sed|awk|-execdir|\s-\w*p\b|parents`, false},
+	{"name the folders", "folder where, folders where, directory where, containing folder, containing directory", "", `dirname|%h|\.\.|%/|sed|awk|-execdir|\s-\w*p\b|parents`, false},
 }
 
 // checkWording looks for what the request asks in so many words and the line does not do.
@@ -75,45 +71,14 @@ func (c *command) checkWording() {
 			c.Doubts = append(c.Doubts, "does not seem to "+d.what)
 		}
 	}
-	for _, call := range c.Calls {
-		if call.Program == "find" {
-			c.checkFind(call.Args)
+	for kind := range strings.SplitSeq(fileKinds, ",") {
+		word, extension, _ := strings.Cut(strings.TrimSpace(kind), "=")
+		if c.Intent.Says(word+" files") && c.runs("find ls grep rm cp mv wc du cat") && !c.spells(cmp.Or(extension, word), true) && !c.runs("file") {
+			c.report(Fault, "is not limited to %s files", word)
 		}
 	}
 }
 
-// checkFind looks for tests that point the wrong way, which is easily done and hard to see.
-func (c *command) checkFind(args []safety.Arg) {
-	has := func(flags string) bool {
-		return slices.ContainsFunc(args, func(arg safety.Arg) bool { return oneOf(arg.Text, flags) })
-	}
-	if c.Intent.Says(notBelow) && !has("-maxdepth -prune") {
-		c.report(Fault, "goes into subfolders")
-	}
-	negated := c.Intent.Says("not, no, never, except, unmodified, untouched, unchanged, keep, keeping") && !c.Intent.Says(notBelow)
-	stale := c.Intent.Says("not modified, not been modified, not changed, not been changed, not accessed, not been accessed, not touched, not been touched, not used, not been used")
-	for i, arg := range args[:max(len(args)-1, 0)] {
-		var more, less bool
-		flag, value := arg.Text, args[i+1].Text
-		switch {
-		case has("! -not -o -prune") && (i > 0 && oneOf(args[i-1].Text, "! -not") || has("-prune")):
-			continue
-		case flag == "-size":
-			more = c.Intent.Says("larger than, bigger than, greater than, exceeding") && !negated
-			less = c.Intent.Says("smaller than") && !negated
-			if !c.Intent.Says("day, days, hour, hours, minute, minutes, week, weeks, month, months, year, years") && !negated {
-				more, less = more || c.Intent.Says("more than, over, above, at least"), less || c.Intent.Says("less than, below, at most")
-			}
-		case oneOf(flag, "-mtime -atime -ctime -mmin -amin -cmin"):
-			recent := c.Intent.Says("within, in the last, in the past, newer than, during the last, over the last, over the past")
-			more, less = c.Intent.Says("older than") && !negated || stale && recent, recent && !negated
-			if strings.HasSuffix(flag, "min") && len(value) == 2 && c.Intent.Says("day, days, week, weeks") && !c.Intent.Says("minute, minutes, hour, hours") ||
-				strings.HasSuffix(flag, "time") && c.Intent.Says("minute, minutes") && !c.Intent.Says("day, days, week, weeks") {
-				c.report(Fault, "%s %s is in the wrong unit of time", flag, value)
-			}
-		}
-		if more && !less && strings.HasPrefix(value, "-") || less && !more && strings.HasPrefix(value, "+") {
-			c.report(Fault, "%s %s selects the opposite of what you asked", flag, value)
-		}
-	}
-}
+// fileKinds are the words that stand for an extension.
+const fileKinds = `php, html, css, java, go, rust=rs, ruby=rb, python=py, javascript=js, js, typescript=ts, json, yaml=ml, xml, csv, sql, markdown=md,
+	pdf, png, jpg=jp, jpeg=jp, gif, mp3, mp4, zip, txt`

@@ -30,7 +30,7 @@ func (in Intent) Mask(context string) Mask {
 		}
 		parts, first := strings.Split(name.Text, "/"), len(m.parts)
 		for i, part := range parts {
-			noun, extension := "folder", ""
+			noun, extension := "dir", ""
 			switch {
 			case i < len(parts)-1 || name.File != nil && name.File.IsDir():
 			case name.Kind == Literal:

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -106,4 +107,19 @@ func OpenQuote(start string) string {
 		}
 	}
 	return strings.Trim(string(open[len(open)-1:]), "\x00)`")
+}
+
+// AsUTF8 returns the same command with each byte that is not UTF-8 spelt as
+// $'\xff', so that it survives JSON, or being copied from a screen.
+func AsUTF8(line string) string {
+	var text strings.Builder
+	for at, r := range line {
+		if _, size := utf8.DecodeRuneInString(line[at:]); r != utf8.RuneError || size > 1 {
+			text.WriteRune(r)
+			continue
+		}
+		open := OpenQuote(line[:at])
+		fmt.Fprintf(&text, `%s$'\x%02x'%s`, open, line[at], open)
+	}
+	return text.String()
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"flag"
 	"os/exec"
 	"strings"
 	"testing"
@@ -63,4 +64,9 @@ func FuzzWords(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestMain(m *testing.M) {
+	flag.Set("rapid.seed", "1")
+	m.Run()
 }

@@ -4,7 +4,6 @@ package shell
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -20,17 +19,6 @@ type Word struct {
 	safety.Span
 }
 
-// Parse parses a line of bash, which unlike the library's input need not be UTF-8.
-func Parse(line string) (*syntax.File, error) {
-	valid := []byte(line)
-	for at, r := range line {
-		if _, size := utf8.DecodeRuneInString(line[at:]); r == utf8.RuneError && size == 1 {
-			valid[at] = '_' // of the same length, so that offsets hold
-		}
-	}
-	return syntax.NewParser().Parse(strings.NewReader(string(valid)), "")
-}
-
 // SpanOf returns where a node stands in its line.
 func SpanOf(node syntax.Node) safety.Span {
 	return safety.Span{Start: int(node.Pos().Offset()), End: int(node.End().Offset())}
@@ -38,7 +26,7 @@ func SpanOf(node syntax.Node) safety.Span {
 
 // Words returns the words of a line in order, or none if it does not parse.
 func Words(line string) (words []Word) {
-	file, err := Parse(line)
+	file, err := safety.Parse(line)
 	if err != nil {
 		return nil
 	}
