@@ -18,7 +18,7 @@ func (j *judge) cut(c *invocation) {
 	separator := cmp.Or(delimiter.pattern, "\t")
 	var picked []value
 	j.each(c.in.split("\n"), func(line value) {
-		fields := strings.Split(line.pattern, separator)
+		fields := strings.SplitN(line.pattern, separator, n+1)
 		switch {
 		case n > len(fields) || strings.Contains(strings.Join(fields[:n-1], ""), hole): // which may hold separators
 			line = line.with(hole)
