@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
@@ -26,11 +27,19 @@ func (a *app) guardCommand() subcommand {
 			&urfave.StringSliceFlag{Name: "block", Usage: "keep every command from reading or changing `PATH`", KeepSpace: true},
 			&urfave.StringSliceFlag{Name: "unblock", Usage: "free `PATH` again", KeepSpace: true},
 			&urfave.StringSliceFlag{Name: "rule", Usage: "give the agent `TEXT` as guidance"},
-			&urfave.IntSliceFlag{Name: "unrule", Usage: "remove rule number `N`"},
+			&urfave.StringSliceFlag{Name: "unrule", Usage: "remove rule number `N`"},
 			a.configFlag(),
 		},
 		Action: func(c *urfave.Context) error {
-			return a.guard(guardEdits{c.StringSlice("block"), c.StringSlice("unblock"), c.StringSlice("rule"), c.IntSlice("unrule")})
+			edits := guardEdits{block: c.StringSlice("block"), unblock: c.StringSlice("unblock"), rule: c.StringSlice("rule")}
+			for _, typed := range c.StringSlice("unrule") {
+				n, err := strconv.Atoi(typed)
+				if err != nil {
+					return usagef("--unrule takes a rule's number, not %q\n`saysh guard` lists them", typed)
+				}
+				edits.unrule = append(edits.unrule, n)
+			}
+			return a.guard(edits)
 		},
 	}}
 }

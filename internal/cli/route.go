@@ -46,6 +46,11 @@ func route(args []string, requestFlags []urfave.Flag, subcommands []subcommand) 
 		if err != nil || len(rest) <= sub.maxWords {
 			return call{slices.Concat([]string{sub.Name}, leading, own), rest}, err
 		}
+		// As a request, `guard --block my notes` would succeed and block nothing.
+		if len(own) > 0 && strings.Contains(own[len(own)-1], "=") {
+			return call{}, usagef("%s takes one value, and %q follows it\nquote a value that has spaces, or put -- before a request",
+				strings.SplitN(own[len(own)-1], "=", 2)[0], rest[0])
+		}
 	}
 	return request, nil
 }

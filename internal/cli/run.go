@@ -102,8 +102,8 @@ func (a *app) chooseSuggestion(ctx context.Context, suggestions []suggest.Sugges
 		list = tty
 	}
 	for i, s := range suggestions {
-		s.ShowWarnings(list)
 		fmt.Fprintf(list, "%2d. %s\n", i+1, term.Visible(s.Command))
+		s.ShowWarnings(list)
 	}
 	i, chosen, err := term.Choose(ctx, "Which one?", len(suggestions))
 	if err == nil && !chosen {
