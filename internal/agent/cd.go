@@ -34,7 +34,7 @@ func (a *Agent) followCd(p safety.Assessment, command string) (remark string) {
 // pipeline or a branch. The gate's KeepState would learn the same by running
 // them, but not in a preview, and it would let a step set the next one's PATH.
 func destination(line string, calls []safety.Call, dir string) string {
-	file, err := shell.Parse(line)
+	file, err := safety.Parse(line)
 	if err != nil {
 		return dir
 	}
