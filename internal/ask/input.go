@@ -46,6 +46,9 @@ func ReadInput(ctx context.Context, r io.Reader) (Input, error) {
 	}
 }
 
+// Ends returns what was kept of the text, which is all of a short one.
+func (in Input) Ends() string { return in.head + in.tail }
+
 func errBinary() error {
 	return InputError{errors.New("the input is binary data, not text\npipe it through a program that makes text of it, such as strings, zcat or pdftotext")}
 }

@@ -50,6 +50,8 @@ func (a *app) subcommands() []subcommand {
 	return []subcommand{
 		a.askCommand(),
 		a.explainCommand(),
+		a.fixCommand(),
+		a.hookCommand(),
 		a.historyCommand(),
 		a.shellCommand(),
 		a.uiCommand(),

@@ -26,6 +26,16 @@ type requestOptions struct {
 	run                          runOptions
 }
 
+// answerFlags shape an answer, whatever was asked.
+func (o *requestOptions) answerFlags() []urfave.Flag {
+	return []urfave.Flag{
+		&urfave.IntFlag{Name: "num", Aliases: []string{"n"}, Usage: "print `N` alternatives, best first", Value: 1, Destination: &o.count},
+		boolFlag(&o.quiet, "print the bare command, and nothing if it is dangerous", "quiet", "q"),
+		boolFlag(&o.json, "print one JSON object for each suggestion", "json"),
+		boolFlag(&o.explain, "explain each part of the command", "explain", "x"),
+	}
+}
+
 // requestCommand is saysh without a subcommand.
 func (a *app) requestCommand() *urfave.App {
 	var o requestOptions
@@ -37,12 +47,8 @@ saysh COMMAND [flags]
 
 saysh find files bigger than 100MB in this folder
 saysh -n 3 count the lines in all go files`,
-		Flags: slices.Concat([]urfave.Flag{
-			&urfave.IntFlag{Name: "num", Aliases: []string{"n"}, Usage: "print `N` alternatives, best first", Value: 1, Destination: &o.count},
+		Flags: slices.Concat(o.answerFlags(), []urfave.Flag{
 			boolFlag(&o.menu, "choose among three explained options, then run, edit, copy or revise", "interactive", "i"),
-			boolFlag(&o.quiet, "print the bare command, and nothing if it is dangerous", "quiet", "q"),
-			boolFlag(&o.json, "print one JSON object for each suggestion", "json"),
-			boolFlag(&o.explain, "explain each part of the command", "explain", "x"),
 			boolFlag(&o.raw, "give the model's own answer, not repaired or ranked", "raw"),
 			boolFlag(&o.timing, "show where the time went", "timing", "t"),
 			boolFlag(&o.init, "choose a backend and a model, step by step", "init"),

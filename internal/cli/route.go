@@ -43,6 +43,13 @@ func route(args []string, requestFlags []urfave.Flag, subcommands []subcommand) 
 			continue
 		}
 		own, rest, err := takeFlags(words[1:], sub.Flags)
+		// Were "hook bash --key alt-a" a request, a start-up file would run the answer.
+		if err == nil && sub.maxWords == 1 && len(rest) > 1 {
+			var later, more []string
+			if later, more, err = takeFlags(rest[1:], sub.Flags); len(more) == 0 {
+				own, rest = append(own, later...), rest[:1]
+			}
+		}
 		if err != nil || len(rest) <= sub.maxWords {
 			return call{slices.Concat([]string{sub.Name}, leading, own), rest}, err
 		}

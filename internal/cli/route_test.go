@@ -22,6 +22,8 @@ func TestRoute(t *testing.T) {
 		{"setup a python venv", "", "setup a python venv"},
 		{"setup --auto updates for apt", "", "setup --auto updates for apt"},
 		{"explain --json ls -l", "explain --json", "ls -l"},
+		{"hook bash --key alt-a", "hook --key=alt-a", "bash"},
+		{"hook into git --quiet", "", "hook into git --quiet"},
 		{"-- doctor", "", "doctor"},
 		{"- x", "", "- x"},
 	} {
@@ -35,6 +37,9 @@ func TestRoute(t *testing.T) {
 // wordsAreUntouched checks that routing hands on the end of the line as it was.
 func wordsAreUntouched(t interface{ Fatalf(string, ...any) }, args []string) {
 	got, err := routeLine(args)
+	if slices.Contains(got.args, "hook") { // its flags may follow its word
+		return
+	}
 	if err != nil && !is[usageError](err) || !slices.Equal(got.words, args[len(args)-len(got.words):]) {
 		t.Fatalf("%q: got %q, %v", args, got, err)
 	}

@@ -39,12 +39,14 @@ func TestMain(m *testing.M) {
 // A scriptedModel gives the replies in its text, which " || NEXT || " separates
 // and in which \n and \r stand for themselves. A reply can start with "CUT OFF:"
 // or "ERROR:". In it, {request} is the request and {earlier} the command that
-// it follows up on. While a file named "busy" exists, the model takes its time.
+// it follows up on. While a file named "busy" exists, the model takes its time,
+// and says so in that file.
 type scriptedModel string
 
 func (s scriptedModel) Translate(ctx context.Context, query model.Query) (model.Result, error) {
 	var result model.Result
 	for _, err := os.Stat("busy"); err == nil; _, err = os.Stat("busy") {
+		os.Truncate("busy", 1)
 		if time.Sleep(10 * time.Millisecond); ctx.Err() != nil {
 			return result, ctx.Err()
 		}

@@ -89,9 +89,9 @@ func (j *Journal) About(request string, s suggest.Suggestion) Exchange {
 }
 
 // Note records that the suggestion ended without reaching the gate.
-func (x Exchange) Note(action Action) {
+func (x Exchange) Note(action Action) ID {
 	x.entry.Action = action
-	x.journal.add(x.entry)
+	return x.journal.add(x.entry)
 }
 
 // Record records what the gate did, and makes an Exchange a run.Recorder.
@@ -111,26 +111,39 @@ func (x Exchange) Record(o run.Outcome) error {
 	return nil
 }
 
-func (j *Journal) add(e Entry) {
-	if j == nil || j.store == nil && j.log == nil {
+// Ran records that the user's own shell ran an entry's command.
+func (j *Journal) Ran(id ID, status int) {
+	if j == nil {
 		return
+	}
+	err := j.log.write("ran", map[string]any{"id": id, "status": status})
+	if j.store != nil {
+		err = cmp.Or(j.store.setRan(id, status), err)
+	}
+	j.report(err)
+}
+
+func (j *Journal) add(e Entry) ID {
+	if j == nil || j.store == nil && j.log == nil {
+		return 0
 	}
 	if e.Time.IsZero() {
 		e.Time = time.Now()
 	}
-	e = e.redacted()
-	err := j.log.write("action", e)
+	texts := Redact(e.Request, e.Command)
+	e.Request, e.Command = texts[0], texts[1]
+	r := newRow(e)
+	err := j.log.write("action", r)
 	if j.store != nil {
-		err = cmp.Or(j.store.Add(e), err)
+		err = cmp.Or(j.store.add(r), err)
 	}
+	j.report(err)
+	return r.ID
+}
+
+func (j *Journal) report(err error) {
 	// Whoever has a read-only home need not be told so after every answer.
 	if err != nil && !readOnly(err) {
 		j.once.Do(func() { j.complain(err) })
 	}
-}
-
-func (e Entry) redacted() Entry {
-	texts := Redact(e.Request, e.Command)
-	e.Request, e.Command = texts[0], texts[1]
-	return e
 }

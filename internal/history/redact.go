@@ -72,9 +72,9 @@ var secretPatterns = sync.OnceValue(func() []pattern {
 	const labels = "pass pwd secret token credential key"
 	return []pattern{
 		// Known by their form.
-		rule("-----begin", `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|\z))`, isLiteral),
+		rule("-----begin", `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|\z))`, func(string) bool { return true }),
 		rule("sk- _live_ _test_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox hf_ npm_ pypi- gsk_ dop_v1_ aiza age-secret-key-",
-			`\b((?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|npm_|pypi-|gsk_|dop_v1_|AIza|AGE-SECRET-KEY-)[\w-]{16,})`, isOdd),
+			`\b((?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|npm_|pypi-|gsk_|dop_v1_|AIza|AGE-SECRET-KEY-)[\w-]{16,})`, isRandom),
 		rule("akia asia eyj", `\b(A[KS]IA[A-Z0-9]{16}\b|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`, isLiteral),
 		rule("://", `://[^\s/:@]*:([^\s/]+)@`, isLiteral),
 		rule("hooks", `(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]+)`, isLiteral),
@@ -89,7 +89,7 @@ var secretPatterns = sync.OnceValue(func() []pattern {
 		rule("identified", `(?i)\bidentified (?:with \w+ )?by +`+word, isLiteral),
 		rule("pass", `(?i)\b(?:(?:with|using|and) (?:the |a )?pass(?:word|phrase)(?: of| is| to)?|(?:my|the) password is) +`+sentenceWord, isNotProse),
 		rule("password", `(?i)\b(?:set|change|reset)\b.{0,40}?\bpassword (?:(?:of|for) (?:\S+ ){1,3}?)?to +`+sentenceWord, isNotProse),
-		rule(labels, `(?i)(?:^|\s)(?:`+label+`|key)(?: is| to|:)? +`+sentenceWord, isOdd),
+		rule(labels, `(?i)\b(?:pass(?:word|phrase)?|secret|token|key)(?: is| to|:)? +`+sentenceWord, isOdd),
 
 		// Known by the program that takes them.
 		rule("mysql maria 7z rar", `\b(?:mysql\w*|mariadb[\w-]*|7z[ar]?|rar|unrar)`+within+` -p`+word, isLiteral),
@@ -122,6 +122,11 @@ func isOdd(found string) bool {
 	}
 	quoted := strings.ContainsAny(found[:1], `'"`)
 	return quoted || strings.ContainsAny(found, "0123456789!@#%^") || len(found) >= 20 && !strings.ContainsAny(found, "./")
+}
+
+// isRandom tells a key from a name with the same start, such as sk-learn-examples.
+func isRandom(found string) bool {
+	return strings.ContainsAny(found, "0123456789") || found != strings.ToLower(found)
 }
 
 // isNotProse accepts even a plain word, unless a sentence is likely to go on with it.

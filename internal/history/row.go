@@ -16,14 +16,17 @@ import (
 // A row is an entry with its key. The key is chosen once, so a row that two
 // processes both take from the backlog is stored once.
 type row struct {
-	ID int64
+	ID ID `json:"id"`
 	Entry
 }
+
+// An ID names an entry. IDs sort by time.
+type ID int64
 
 const idsPerMicrosecond = 1000
 
 func newRow(e Entry) row {
-	return row{e.Time.UnixMicro()*idsPerMicrosecond + rand.Int64N(idsPerMicrosecond), e}
+	return row{ID(e.Time.UnixMicro()*idsPerMicrosecond + rand.Int64N(idsPerMicrosecond)), e}
 }
 
 // insert stores rows, and with them the backlog.
@@ -70,7 +73,7 @@ func scan(rows *sql.Rows, err error) ([]Entry, error) {
 		if err := rows.Scan(&r.ID, &r.Request, &r.Command, &r.Dir, &r.Risk, &r.Verdict, &r.Action, &r.Status); err != nil {
 			return nil, err
 		}
-		r.Time = time.UnixMicro(r.ID / idsPerMicrosecond)
+		r.Time = time.UnixMicro(int64(r.ID) / idsPerMicrosecond)
 		entries = append(entries, r.Entry)
 	}
 	return entries, rows.Err()

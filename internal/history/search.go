@@ -3,6 +3,7 @@ package history
 import (
 	"fmt"
 	"strings"
+	"unicode"
 )
 
 // matching returns the SQL condition for a search.
@@ -18,7 +19,7 @@ func matching(text string) (condition string, args []any) {
 
 // containing returns a test for a word in any case. LIKE is the faster, but knows the case of ASCII only.
 func containing(word string) (operator, pattern string) {
-	if !strings.ContainsFunc(word, func(r rune) bool { return r > '~' }) {
+	if !strings.ContainsFunc(word, func(r rune) bool { return r > '~' && unicode.SimpleFold(r) != r }) {
 		return `LIKE ? ESCAPE '\'`, "%" + strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`).Replace(word) + "%"
 	}
 	for _, r := range word {

@@ -13,9 +13,11 @@ import (
 	"time"
 
 	"github.com/mattn/go-sqlite3"
+
+	"saysh/internal/run"
 )
 
-// patience is how long a reader waits for a lock. A writer never waits.
+// patience is how long a search or a clearing waits for a lock.
 const patience = 5 * time.Second
 
 // A Store is the history file, which any number of processes may share.
@@ -33,13 +35,24 @@ func NewStore(dir string) *Store {
 	return &Store{path: filepath.Join(dir, "history.db"), backlog: backlog(filepath.Join(dir, "history.backlog"))}
 }
 
-// Add stores an entry as it is. If another process has the lock, the entry
-// waits in the backlog for whoever next uses the store.
-func (s *Store) Add(e Entry) error {
-	r := newRow(e)
+// add stores a row. If another process has the lock, the row waits in the
+// backlog for whoever next uses the store.
+func (s *Store) add(r row) error {
 	err := s.use(0, func(db *sql.DB) error { return s.insert(db, r) })
 	if locked(err) {
 		return s.backlog.add(r)
+	}
+	return err
+}
+
+// setRan gives a row its status. It waits briefly, as no answer is waiting.
+func (s *Store) setRan(id ID, status int) error {
+	err := s.useExisting(50*time.Millisecond, func(db *sql.DB) error {
+		_, err := db.Exec("UPDATE history SET action = ?, status = ? WHERE id = ?", run.Ran, status, id)
+		return err
+	})
+	if locked(err) {
+		return nil
 	}
 	return err
 }
@@ -51,7 +64,7 @@ func (s *Store) Search(text string, limit int) (entries []Entry, err error) {
 		limit = -1
 	}
 	condition, args := matching(text)
-	err = s.useExisting(func(db *sql.DB) error {
+	err = s.useExisting(patience, func(db *sql.DB) error {
 		entries, err = scan(db.Query("SELECT * FROM history WHERE "+condition+" ORDER BY id DESC LIMIT ?", append(args, limit)...))
 		return err
 	})
@@ -62,7 +75,7 @@ func (s *Store) Search(text string, limit int) (entries []Entry, err error) {
 // Clear erases the entries that Search finds for text, and counts them.
 func (s *Store) Clear(text string) (count int64, err error) {
 	condition, args := matching(text)
-	err = s.useExisting(func(db *sql.DB) error {
+	err = s.useExisting(patience, func(db *sql.DB) error {
 		result, err := db.Exec("DELETE FROM history WHERE "+condition, args...)
 		if err != nil {
 			return err
@@ -85,7 +98,7 @@ func (s *Store) Close() error {
 	return db.Close()
 }
 
-// warm does ahead of time what would slow the first Add, which meets any fault again.
+// warm does ahead of time what would slow the first add, which meets any fault again.
 func (s *Store) warm() {
 	if s.exists() {
 		_ = s.use(0, func(*sql.DB) error { return nil })
@@ -98,11 +111,11 @@ func (s *Store) exists() bool {
 }
 
 // useExisting does work on the whole history, backlog included, if there is one.
-func (s *Store) useExisting(work func(*sql.DB) error) error {
+func (s *Store) useExisting(wait time.Duration, work func(*sql.DB) error) error {
 	if !s.exists() {
 		return nil
 	}
-	return s.use(patience, func(db *sql.DB) error {
+	return s.use(wait, func(db *sql.DB) error {
 		if err := s.insert(db); err != nil {
 			return err
 		}

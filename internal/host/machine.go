@@ -33,14 +33,16 @@ func (m *Machine) Lacks(program string) bool {
 	return m.env.FS != nil && m.env.Vars["PATH"] != "" && m.find(program) == ""
 }
 
-// find returns the path of a program, or "". An ordinary user's PATH may lack
-// the sbin folders, which sudo searches.
+// searchPath adds the sbin folders, which sudo searches, and an ordinary user's PATH may lack.
+func (m *Machine) searchPath() string { return m.env.Vars["PATH"] + ":/usr/sbin:/sbin" }
+
+// find returns the path of a program, or "".
 func (m *Machine) find(program string) string {
 	found, known := m.programs[program]
 	if known {
 		return found
 	}
-	for dir := range strings.SplitSeq(m.env.Vars["PATH"]+":/usr/sbin:/sbin", ":") {
+	for dir := range strings.SplitSeq(m.searchPath(), ":") {
 		if info := m.Stat(path.Join(dir, program)); info != nil && !info.IsDir() && info.Mode()&0o111 != 0 {
 			found = m.Abs(path.Join(dir, program))
 			break

@@ -54,7 +54,19 @@ func related(program, subcommand string) [][2]string {
 
 // Describe looks up the program, subcommand and flags of a call.
 func (m *Machine) Describe(call safety.Call) Usage {
-	r := reader{machine: m, program: call.Program, title: call.Program, args: call.Args}
+	r := m.read(call)
+	if r == nil {
+		return Usage{}
+	}
+	if len(r.documents) > 0 && r.documents[len(r.documents)-1].Summary != "" {
+		return Usage{r.documents[len(r.documents)-1].Summary, r.words}
+	}
+	return Usage{r.ours().Summary, r.words}
+}
+
+// read returns a reader that has been through a call, or nil if no manual can be about it.
+func (m *Machine) read(call safety.Call) *reader {
+	r := &reader{machine: m, program: call.Program, title: call.Program, args: call.Args}
 	switch {
 	case call.Builtin, call.Program == "":
 	case call.Wrapper == "busybox" && m.find("busybox") != "":
@@ -62,18 +74,13 @@ func (m *Machine) Describe(call safety.Call) Usage {
 	case call.Name.Text == call.Program || m.Abs(call.Name.Text) == m.find(call.Program):
 		r.documents = []document{m.manual(call.Program, "")}
 	case !isSystemProgram(call.Name.Text):
-		return Usage{} // a script of the user's, whatever it is called
+		return nil // a script of the user's, whatever it is called
 	}
-	var summary string
 	if len(r.documents) > 0 {
-		summary = r.documents[0].Summary
 		r.strict = r.documents[0].binding && r.documents[0].ListsFlags() && !call.Remote && !oneOf(call.Program, openEnded)
 	}
 	r.read()
-	if summary == "" {
-		summary = r.ours().Summary
-	}
-	return Usage{summary, r.words}
+	return r
 }
 
 // A reader goes through the arguments of a call.

@@ -35,7 +35,7 @@ type judge struct {
 
 func (r Request) judge() judge {
 	machine := host.New(r.Env, filepath.Join(files.CacheDir(), "manuals"))
-	return judge{r, check.Checker{Env: r.Env, Machine: machine, Intent: intent.Read(r.Text, machine.Stat), FollowUp: len(r.Earlier) > 0}}
+	return judge{r, check.Checker{Env: r.Env, Machine: machine, Intent: intent.Read(r.Text, machine.Stat), FollowUp: len(r.Earlier) > 0 || r.Amends}}
 }
 
 // guessBelow is the probability under which an answer is a guess.

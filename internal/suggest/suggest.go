@@ -34,6 +34,7 @@ type Suggester struct {
 type Request struct {
 	Text    string
 	Earlier []model.Turn // what it follows up on, oldest first
+	Amends  bool         // it quotes a command to change, so an answer may drop or alter what it names
 	Count   int          // how many alternatives to look for
 	Env     safety.Env   // where the command would run
 	Raw     bool         // give the model's own answers, not repaired or ranked

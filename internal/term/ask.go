@@ -61,6 +61,9 @@ func Confirm(ctx context.Context, question string, byDefault bool) (bool, error)
 	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes"), nil
 }
 
+// DropTypedAhead discards the keys that wait at the controlling terminal.
+func DropTypedAhead() { withDescriptor(func(fd int) { _ = flushInput(fd) }) }
+
 // dropTypedAhead avoids tty.Fd, after which Close could not interrupt a read.
 func dropTypedAhead(tty *os.File) error {
 	raw, err := tty.SyscallConn()

@@ -1,0 +1,78 @@
+// Package fix proposes corrections for a command that failed. It mends typos
+// from what the machine has, and asks a model about the rest. It runs nothing.
+package fix
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"saysh/internal/suggest"
+	"saysh/model"
+)
+
+// Ask answers a request from a model. It is called only if that is needed.
+type Ask func(context.Context, suggest.Request) (suggest.Answer, error)
+
+// Request returns base as the request to fix the failure, in the words that the model was taught.
+func (f Failure) Request(base suggest.Request) suggest.Request {
+	base.Text, base.Amends = "fix this command: "+strings.TrimSpace(f.Command), true
+	if message := f.message(); message != "" {
+		base.Text += " -- it failed with: " + message
+	}
+	return base
+}
+
+// Respelt returns the user's own line without its typos, if it has any. It
+// needs no model.
+func (f Failure) Respelt(base suggest.Request) (s suggest.Suggestion, found bool) {
+	base.Text = "" // the line is judged alone
+	line := strings.TrimSpace(f.Command)
+	mended := newSpeller(base.Env, f.Defined).mend(line)
+	if mended == line {
+		return s, false
+	}
+	s = base.Review(mended)
+	// The checks do not know the shell's own aliases and functions.
+	s.Problems = slices.DeleteFunc(s.Problems, func(problem string) bool {
+		name, _, missing := strings.Cut(problem, " is not installed")
+		return missing && slices.Contains(f.Defined, name)
+	})
+	return s, true
+}
+
+// Suggest returns from one to base.Count corrections, best first. None is the
+// failed command itself. With none, the error wraps model.ErrNoCommand.
+func (f Failure) Suggest(ctx context.Context, base suggest.Request, ask Ask) ([]suggest.Suggestion, error) {
+	request := f.Request(base)
+	if err := request.Check(); err != nil {
+		return nil, err
+	}
+	var fixes []suggest.Suggestion
+	if s, found := f.Respelt(base); found {
+		fixes = append(fixes, s)
+	}
+	// A model that sees nothing wrong repeats the command, so a larger draw can follow.
+	for _, request.Count = range []int{base.Count, min(base.Count+2, suggest.MaxCount)} {
+		if len(fixes) == base.Count {
+			break
+		}
+		answer, err := ask(ctx, request)
+		if err != nil && (len(fixes) == 0 || ctx.Err() != nil) {
+			return nil, err
+		}
+		for _, s := range answer.Suggestions {
+			known := func(other suggest.Suggestion) bool { return sameWords(other.Command, s.Command) }
+			if len(fixes) < base.Count && !sameWords(s.Command, f.Command) && !slices.ContainsFunc(fixes, known) {
+				fixes = append(fixes, s)
+			}
+		}
+	}
+	if len(fixes) == 0 {
+		return nil, fmt.Errorf("%w: found nothing to change in %q\npipe its error text to `saysh fix`, or ask for what you want", model.ErrNoCommand, f.Command)
+	}
+	return fixes, nil
+}
+
+func sameWords(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) }
