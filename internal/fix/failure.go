@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"saysh/internal/suggest/shell"
+	"saysh/safety"
 )
 
 // A Failure is a command that went wrong.
@@ -23,7 +24,7 @@ type Failure struct {
 // PipedFrom takes note of the line that is calling saysh. In `make 2>&1 | saysh
 // fix` the failure is make's, while in `pbpaste | saysh fix` it is an earlier one.
 func (f Failure) PipedFrom(line string) Failure {
-	file, err := shell.Parse(line)
+	file, err := safety.Parse(line)
 	if err != nil {
 		return f
 	}
