@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mattn/go-runewidth"
 
@@ -12,7 +13,7 @@ import (
 )
 
 // widestStage is how far a long name may push the other stages' meanings aside.
-const widestStage = 10
+const widestStage = 12
 
 // show writes an option. Its command is never broken into lines, so that it can be selected and pasted.
 func (d *dialogue) show(number int, s suggest.Suggestion) {
@@ -34,8 +35,7 @@ func (d *dialogue) show(number int, s suggest.Suggestion) {
 // showStages gives each stage one line and leaves out its flags, so that the
 // best option does not scroll away.
 func (d *dialogue) showStages(parts []suggest.Part) {
-	stages := slices.DeleteFunc(slices.Clone(parts), func(p suggest.Part) bool { return p.Detail || p.Meaning == "" })
-	width := 0
+	stages, width := stagesOf(parts), 0
 	for _, stage := range stages {
 		width = max(width, term.Columns(stage.Part))
 	}
@@ -46,6 +46,19 @@ func (d *dialogue) showStages(parts []suggest.Part) {
 		}
 		fmt.Fprintln(d.tty, term.Paint(d.tty, term.Dim, line))
 	}
+}
+
+// stagesOf keeps the programs that are described. A subcommand says more than its program does.
+func stagesOf(parts []suggest.Part) (stages []suggest.Part) {
+	for _, part := range parts {
+		isWord := len(part.Part) > 1 && part.Part[0] != '-' && strings.Trim(part.Part, "abcdefghijklmnopqrstuvwxyz-") == ""
+		if last := len(stages) - 1; !part.Detail {
+			stages = append(stages, part)
+		} else if isWord && last >= 0 && part.Meaning != "" {
+			stages[last] = suggest.Part{Part: stages[last].Part + " " + part.Part, Meaning: part.Meaning}
+		}
+	}
+	return slices.DeleteFunc(stages, func(stage suggest.Part) bool { return stage.Meaning == "" })
 }
 
 // showDetails explains the chosen option in full, if the list left anything out.

@@ -15,10 +15,8 @@ import (
 	"saysh/internal/history"
 	"saysh/internal/menu"
 	"saysh/internal/run"
-	"saysh/internal/suggest"
 	"saysh/internal/term"
 	"saysh/model"
-	"saysh/safety"
 )
 
 // A Session reads lines from the terminal until the user leaves.
@@ -43,14 +41,12 @@ type Session struct {
 // errExit ends the session.
 var errExit = errors.New("exit")
 
-// Run returns the status that the user gave to exit. Only SIGTERM or the loss
-// of the terminal ends it otherwise: Ctrl+C cancels one line, and not the rest through ctx.
+// Run returns the status that the user gave to exit. Ctrl+C cancels one line
+// only, so the end of ctx is not heeded, but SIGTERM is.
 func (s *Session) Run(ctx context.Context) (status int, err error) {
 	ctx, stop := signal.NotifyContext(context.WithoutCancel(ctx), syscall.SIGTERM)
 	defer stop()
-	if s.editor, err = term.NewEditor(completePath); err != nil {
-		return 0, err
-	}
+	s.editor = term.NewEditor(completePath)
 	s.recall()
 	s.greet()
 	for ctx.Err() == nil {
@@ -73,10 +69,14 @@ func (s *Session) Run(ctx context.Context) (status int, err error) {
 func (s *Session) take(ctx context.Context, line string) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
-	switch err := s.dispatch(ctx, line); {
-	case err == nil, err == errExit:
+	err := s.dispatch(ctx, line)
+	if err == errExit {
 		return err
-	case !errors.Is(err, context.Canceled):
+	}
+	if err != nil || ctx.Err() != nil {
+		s.editor.DropWaiting() // it was typed in the belief that this line would work
+	}
+	if err != nil && !errors.Is(err, context.Canceled) {
 		s.sayf("saysh: %v", err)
 	}
 	return nil
@@ -94,7 +94,7 @@ func (s *Session) dispatch(ctx context.Context, line string) error {
 		return nil
 	case line == "!help", line == "help", line == "?":
 		return s.help()
-	case word == "!history":
+	case word == "!history", line == "history":
 		return s.showHistory(rest)
 	case line == "!version":
 		s.sayf("saysh %s", s.Version)
@@ -128,21 +128,6 @@ func (s *Session) request(ctx context.Context, text string) error {
 	result, err := m.Answer(ctx, text, earlier)
 	if s.status = result.Status; result.Turn.Command != "" {
 		s.last = result.Turn
-	}
-	return err
-}
-
-// notFound is a shell's status for a program that it cannot find.
-const notFound = 127
-
-func (s *Session) command(ctx context.Context, line string) error {
-	gate := *s.Gate
-	gate.Recorder = s.Journal.About("", suggest.Review(line, safety.CurrentEnv()))
-	outcome, err := gate.Run(ctx, run.Request{Command: line, Mode: run.Typed})
-	if s.status = outcome.Status; s.status == notFound && s.Hybrid && strings.Contains(line, " ") {
-		s.sayf("to say it in your own words, start with llm-exec")
-	} else if s.status == notFound && !strings.Contains(line, " ") && (!s.Hybrid || line[0] == '!') {
-		s.sayf("!help lists saysh's own commands")
 	}
 	return err
 }

@@ -45,6 +45,17 @@ func TestIncomplete(t *testing.T) {
 	}
 }
 
+func TestOnlyDefines(t *testing.T) {
+	for command, want := range map[string]bool{
+		"x=1": true, "alias l='ls -l'; f() { ls; }": true,
+		"export x=1": false, "PATH=$PATH:.": false, "x=1; echo $x": false, "x=1 ls": false, "alias": false, "# x": false, ">f": false,
+	} {
+		if onlyDefines(command) != want {
+			t.Errorf("onlyDefines(%q) = %v", command, !want)
+		}
+	}
+}
+
 func writeFiles(t *testing.T, contents map[string]string) (root string) {
 	t.Helper()
 	root = t.TempDir()

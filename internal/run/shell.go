@@ -44,7 +44,7 @@ func shellFor(command, bash string) ([]string, error) {
 // continuesComment finds a comment that ends in a backslash. The parser joins
 // the next line to the command before it, while a shell runs that line by itself.
 func continuesComment(command string) bool {
-	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(command), "")
+	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(strings.ToValidUTF8(command, "x")), "")
 	if err != nil {
 		return false
 	}

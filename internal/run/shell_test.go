@@ -7,6 +7,7 @@ func TestALineAfterAContinuedCommentIsRefused(t *testing.T) {
 		"ls # \\\nrm notes.txt":                    true,
 		"for f in *; do ls # all \\\nrm $f; done":  true,
 		"echo $(ls # \\\nrm notes.txt\n)":          true,
+		"ls \xff # \\\nrm notes.txt":               true,
 		"ls # \\\r\nrm notes.txt":                  true,
 		"echo '# \\\nquoted' \\\nmore # and \\ so": false,
 	} {
