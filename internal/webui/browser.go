@@ -14,15 +14,10 @@ import (
 // OpenBrowser shows a Link in the default browser. Every user can read the
 // browser's command line, so that names a private file which leads to the link.
 func (a *access) OpenBrowser(link string) error {
-	path := filepath.Join(files.RuntimeDir(), fmt.Sprintf("ui-%d.html", os.Getpid()))
-	html := fmt.Appendf(nil, `<!doctype html><meta http-equiv="refresh" content="0;url=%[1]s"><a href="%[1]s">Open saysh</a>`, link)
-	if err := files.WritePrivate(path, html); err != nil {
+	path, err := a.writeLauncher(link)
+	if err != nil {
 		return err
 	}
-	a.mu.Lock()
-	a.launcher = path
-	a.mu.Unlock()
-
 	program := "xdg-open"
 	if runtime.GOOS == "darwin" {
 		program = "open"
@@ -34,4 +29,12 @@ func (a *access) OpenBrowser(link string) error {
 	}
 	go opener.Wait()
 	return nil
+}
+
+func (a *access) writeLauncher(link string) (path string, err error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.launcher = filepath.Join(files.RuntimeDir(), fmt.Sprintf("ui-%d.html", os.Getpid()))
+	html := fmt.Appendf(nil, `<!doctype html><meta http-equiv="refresh" content="0;url=%[1]s"><a href="%[1]s">Open saysh</a>`, link)
+	return a.launcher, files.WritePrivate(a.launcher, html)
 }
