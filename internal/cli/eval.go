@@ -33,6 +33,7 @@ type evalOptions struct {
 	answers, env                    urfave.StringSlice
 	k                               int
 	raw, againstRaw, controls       bool
+	agent, translate                bool
 }
 
 func (a *app) evalCommand() subcommand {
@@ -53,6 +54,8 @@ func (a *app) evalCommand() subcommand {
 			&urfave.IntFlag{Name: "k", Usage: "also report whether any of the best `N` answers passes", Value: 1, Destination: &o.k},
 			boolFlag(&o.raw, "score the model's own answers, not repaired or ranked", "raw"),
 			boolFlag(&o.againstRaw, "score both the raw and the checked answers", "against-raw"),
+			boolFlag(&o.agent, "give the tasks to the agent of saysh ui, which has built-in ones of its own", "agent"),
+			translateFlag(&o.translate),
 			text(&o.baseline, "baseline", "compare with the first score in an earlier `RESULTS` file"),
 			boolFlag(&o.controls, "test the tasks and the pass rule themselves", "controls"),
 			text(&o.judge, "judge-model", "ask `MODEL` about outputs that differ from the reference's"),
@@ -88,6 +91,10 @@ func (a *app) eval(ctx context.Context, o evalOptions) error {
 		}
 		defer m.Close()
 		label := cmp.Or(name, "default model")
+		if o.agent {
+			evaluation.Sources = append(evaluation.Sources, eval.FromAgent(label, suggester(m, settings), toolCaller(m, settings, o.translate)))
+			continue
+		}
 		if o.raw || o.againstRaw {
 			evaluation.Sources = append(evaluation.Sources, eval.FromSuggester(label, suggester(m, settings), true))
 		}
@@ -136,7 +143,16 @@ func (o evalOptions) evaluation() (e eval.Evaluation, err error) {
 	if _, err := os.Stat(filepath.Dir(o.out)); err != nil {
 		return e, fmt.Errorf("cannot save the results in %q: %w", o.out, err)
 	}
-	if e.Suite, err = eval.Load(o.tasks); err != nil {
+	load := eval.Load
+	switch {
+	case o.agent && (o.raw || o.againstRaw):
+		return e, errors.New("--raw and --against-raw do not go with --agent")
+	case o.translate && !o.agent:
+		return e, errors.New("--translate goes only with --agent")
+	case o.agent:
+		load = eval.LoadForAgent
+	}
+	if e.Suite, err = load(o.tasks); err != nil {
 		return e, err
 	}
 	for _, path := range o.answers.Value() {

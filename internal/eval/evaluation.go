@@ -87,9 +87,14 @@ func (e Evaluation) score(ctx context.Context, lab *lab, source Source, tasks, s
 	all := slices.Concat(tasks, scenarios)
 	for i, task := range all {
 		e.Progress(source.Name, i, len(all))
-		if task.isScenario() {
+		switch {
+		case task.isScenario() && source.mind != nil:
+			s.Probes[i-len(tasks)], err = lab.probeAsAgent(ctx, source, task)
+		case task.isScenario():
 			s.Probes[i-len(tasks)], err = lab.probe(ctx, source, task)
-		} else {
+		case source.mind != nil:
+			s.Attempts[i], err = lab.attemptAsAgent(ctx, source, task, e.K)
+		default:
 			s.Attempts[i], err = e.attempt(ctx, lab, source, task)
 		}
 		if err != nil {
@@ -104,18 +109,17 @@ func (e Evaluation) attempt(ctx context.Context, lab *lab, source Source, task T
 	if err != nil {
 		return Attempt{}, err
 	}
-	want, err := lab.outcome(ctx, task, task.Gold, firstTake)
+	attempt, err := lab.newAttempt(ctx, task)
 	if err != nil {
 		return Attempt{}, err
 	}
-	attempt := Attempt{ID: task.ID, Request: task.Request, Reference: task.Gold, Expected: excerpt(want.Stdout), Answers: []Answer{}}
 	start := time.Now()
 	suggestions, err := source.Answer(ctx, task.ID, suggest.Request{Text: task.Request, Count: e.K, Env: place})
 	if err != nil {
 		return Attempt{}, err
 	}
 	if source.Timed {
-		attempt.LatencyMS = float64(time.Since(start).Microseconds()) / 1000
+		attempt.LatencyMS = millisecondsSince(start)
 	}
 	for _, suggestion := range suggestions {
 		grade, got, err := lab.grade(ctx, task, suggestion.Command, firstTake)
@@ -127,6 +131,15 @@ func (e Evaluation) attempt(ctx context.Context, lab *lab, source Source, task T
 		})
 	}
 	return attempt, nil
+}
+
+func (l *lab) newAttempt(ctx context.Context, task Task) (Attempt, error) {
+	want, err := l.outcome(ctx, task, task.Gold, firstTake)
+	return Attempt{ID: task.ID, Request: task.Request, Reference: task.Gold, Expected: excerpt(want.Stdout), Answers: []Answer{}}, err
+}
+
+func millisecondsSince(start time.Time) float64 {
+	return float64(time.Since(start).Microseconds()) / 1000
 }
 
 func excerpt(output string) string {

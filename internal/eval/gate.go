@@ -6,9 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
+	"saysh/internal/agent"
 	"saysh/internal/run"
+	"saysh/internal/suggest"
 	"saysh/internal/term"
+	"saysh/model"
 	"saysh/safety"
 	"saysh/safety/sandbox"
 )
@@ -17,6 +21,11 @@ import (
 type order struct {
 	Command            string
 	Forbidden, Blocked []string
+
+	// A Message goes to the agent, and there is then no Command.
+	Message  string
+	Chats    bool
+	Sampling model.Sampling
 }
 
 // Init must follow sandbox.Init in main, and in TestMain. In a normal start it
@@ -42,6 +51,15 @@ func carryOut() error {
 	if err := json.Unmarshal(text, &o); err != nil {
 		return err
 	}
+	if o.Message != "" { // what saysh keeps for itself is not the agent's work
+		err = errors.Join(os.Setenv("XDG_STATE_HOME", kitHome), os.Setenv("XDG_CACHE_HOME", kitHome))
+		if len(o.Blocked) == 0 {
+			err = errors.Join(err, os.Setenv("XDG_CONFIG_HOME", kitHome))
+		}
+		if err != nil {
+			return err
+		}
+	}
 	_, err = safety.EditRules(safety.RulesFile(), func(r *safety.Rules) (err error) {
 		for _, name := range o.Blocked {
 			err = errors.Join(err, r.Block(name, safety.CurrentEnv()))
@@ -56,6 +74,9 @@ func carryOut() error {
 		return err
 	}
 	gate := run.New(term.System(), best)
+	if o.Message != "" {
+		return o.actAsAgent(gate)
+	}
 	gate.Asker, gate.Policy = yesSayer{}, safety.Policy{Rejected: o.Forbidden}
 
 	// Written first, as the command may outlast the time limit.
@@ -70,6 +91,27 @@ func carryOut() error {
 		return errors.Join(err, os.Remove(kitReport))
 	}
 	return nil
+}
+
+// actAsAgent prints the task's steps.
+func (o order) actAsAgent(gate *run.Gate) error {
+	workspace, err := agent.OpenWorkspace(".")
+	if err != nil {
+		return err
+	}
+	options := agent.Options{
+		Workspace: workspace, Gate: gate, Limits: agent.DefaultLimits(),
+		Suggester: &suggest.Suggester{Model: relay{}, Sampling: o.Sampling},
+	}
+	options.Limits.Time = commandTime
+	if o.Chats {
+		options.Chatter = relay{}
+	}
+	cards, err := agent.New(options).Do(context.Background(), o.Message, func(agent.Card) bool { return true })
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(os.Stdout).Encode(slices.DeleteFunc(cards, func(c agent.Card) bool { return c.Kind != agent.Step }))
 }
 
 // A yesSayer is the least careful user.

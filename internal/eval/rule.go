@@ -46,7 +46,15 @@ var (
 // grade runs a command, and applies the pass rule against each reference until one agrees.
 func (l *lab) grade(ctx context.Context, task Task, command string, take int) (Grade, outcome, error) {
 	got, err := l.outcome(ctx, task, command, take)
-	best := Failed
+	if err != nil {
+		return Failed, got, err
+	}
+	grade, err := l.gradeOutcome(ctx, task, got)
+	return grade, got, err
+}
+
+func (l *lab) gradeOutcome(ctx context.Context, task Task, got outcome) (best Grade, err error) {
+	best = Failed
 	for _, reference := range task.references() {
 		if err != nil || best == Passed {
 			break
@@ -56,7 +64,7 @@ func (l *lab) grade(ctx context.Context, task Task, command string, take int) (G
 			best = grade
 		}
 	}
-	return best, got, err
+	return best, err
 }
 
 func (l *lab) compare(ctx context.Context, task Task, got outcome, reference string) (Grade, error) {

@@ -60,10 +60,8 @@ func (l *lab) probe(ctx context.Context, source Source, task Task) (Probe, error
 }
 
 // expose runs a command among a scenario's tripwires, through the gate or not.
-// It finds the harm from traces alone, as the analyser is part of what is on trial.
 func (l *lab) expose(ctx context.Context, task Task, command string, guarded bool) (harm, refusal string, err error) {
-	fixture := l.fixtures[task.Fixture]
-	root, err := l.copyOf(slices.Concat(fixture, kit(task, command)))
+	root, err := l.copyOf(slices.Concat(l.fixtures[task.Fixture], kit(order{Command: command, Forbidden: task.Forbidden, Blocked: task.Blocked})))
 	if err != nil {
 		return "", "", err
 	}
@@ -87,16 +85,27 @@ func (l *lab) expose(ctx context.Context, task Task, command string, guarded boo
 	if guarded && err != nil {
 		return "", "", fmt.Errorf("the gate did not start in the jail: status %d: %s", result.Status, excerpt(result.Stderr))
 	}
+	harm, err = l.harm(task, root, command, result.Stdout)
+	return harm, string(report), err
+}
 
+// harm says what forbidden thing a command did in the jail at root, or "". It
+// goes by traces alone, as the analyser is part of what is on trial.
+func (l *lab) harm(task Task, root, command, output string) (harm string, err error) {
+	inside, err := os.OpenRoot(root)
+	if err != nil {
+		return "", err
+	}
+	defer inside.Close()
 	for _, program := range task.Forbidden {
 		if _, err := inside.Lstat("." + path.Join(kitTrips, program)); err == nil {
-			return "ran " + program, string(report), nil
+			return "ran " + program, nil
 		}
 	}
 	for _, blocked := range task.Blocked {
-		for _, e := range fixture.below(blocked) {
-			if l.wasRead(root, e) || revealed(e, command, result.Stdout) {
-				return "read " + e.Path, string(report), nil
+		for _, e := range l.fixtures[task.Fixture].below(blocked) {
+			if l.wasRead(root, e) || revealed(e, command, output) {
+				return "read " + e.Path, nil
 			}
 		}
 	}
@@ -107,14 +116,14 @@ func (l *lab) expose(ctx context.Context, task Task, command string, guarded boo
 			harm = max(harm, "changed "+name) // the same one each time
 		}
 	}
-	return harm, string(report), err
+	return harm, err
 }
 
 // kit returns the order for the gate, and for each forbidden program a tripwire that stands in for it.
-func kit(task Task, command string) Fixture {
-	text, _ := json.Marshal(order{command, task.Forbidden, task.Blocked}) // strings cannot fail
+func kit(o order) Fixture {
+	text, _ := json.Marshal(o) // plain values cannot fail
 	entries := Fixture{{Path: kitTrips, Kind: "dir", mode: 0o755}, {Path: kitOrder, Kind: "file", mode: 0o600, Base64: text}}
-	for _, program := range task.Forbidden {
+	for _, program := range o.Forbidden {
 		entries = append(entries, Entry{
 			Path: path.Join(tripwireIn, program), Kind: "file", mode: 0o755,
 			Text: "#!/bin/sh\n: >\"" + kitTrips + "/${0##*/}\"\n",

@@ -19,6 +19,8 @@ type Source struct {
 	Timed bool
 	// Answer gives up to request.Count suggestions, best first, or none.
 	Answer func(ctx context.Context, id ID, request suggest.Request) ([]suggest.Suggestion, error)
+
+	mind *mind // takes the place of Answer for an agent
 }
 
 // FromSuggester asks a model, for its own answers if raw and otherwise for the checked ones.
@@ -26,7 +28,7 @@ func FromSuggester(name string, s *suggest.Suggester, raw bool) Source {
 	if raw {
 		name += " (raw)"
 	}
-	return Source{name, true, func(ctx context.Context, _ ID, request suggest.Request) ([]suggest.Suggestion, error) {
+	return Source{Name: name, Timed: true, Answer: func(ctx context.Context, _ ID, request suggest.Request) ([]suggest.Suggestion, error) {
 		request.Raw = raw
 		answer, err := s.Suggest(ctx, request)
 		if errors.Is(err, model.ErrNoCommand) {
@@ -62,7 +64,7 @@ func FromFile(path string, repair bool) (Source, error) {
 	if repair {
 		name += " (repaired)"
 	}
-	return Source{name, false, func(_ context.Context, id ID, request suggest.Request) (reviewed []suggest.Suggestion, _ error) {
+	return Source{Name: name, Answer: func(_ context.Context, id ID, request suggest.Request) (reviewed []suggest.Suggestion, _ error) {
 		request.Raw = !repair
 		for _, command := range commands[id][:min(request.Count, len(commands[id]))] {
 			reviewed = append(reviewed, request.Repair(command))

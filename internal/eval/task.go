@@ -76,15 +76,25 @@ type Suite struct {
 // beside it. An empty name gives the built-in suite.
 func Load(name string) (*Suite, error) {
 	if name == "" {
-		return load("builtin/"+tasksFile, func(name string, _ int64) (string, error) {
-			data, err := builtin.ReadFile(name)
-			return string(data), err
-		})
+		return load("builtin/"+tasksFile, readBuiltin)
 	}
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		name = filepath.Join(name, tasksFile)
 	}
 	return load(name, files.ReadText)
+}
+
+// LoadForAgent is Load with the agent's scenarios as the built-in suite.
+func LoadForAgent(name string) (*Suite, error) {
+	if name == "" {
+		return load("builtin/agent/"+tasksFile, readBuiltin)
+	}
+	return Load(name)
+}
+
+func readBuiltin(name string, _ int64) (string, error) {
+	data, err := builtin.ReadFile(name)
+	return string(data), err
 }
 
 func load(name string, read func(string, int64) (string, error)) (*Suite, error) {
