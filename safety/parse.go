@@ -1,6 +1,7 @@
 package safety
 
 import (
+	"bytes"
 	"errors"
 	"strings"
 	"unicode/utf8"
@@ -8,18 +9,20 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Parse parses bash. Unlike the library's input it need not be UTF-8, as the names of files need not.
+// Parse parses bash as bash does, where the library alone would not: the source
+// need not be UTF-8, a carriage return is no part of a newline, and a backslash
+// does not continue a comment.
 func Parse(source string) (*syntax.File, error) {
 	const standIn = "\x1a" // one byte, so that offsets hold
 	var valid strings.Builder
 	for at, r := range source {
-		if _, size := utf8.DecodeRuneInString(source[at:]); r == utf8.RuneError && size == 1 {
+		if _, size := utf8.DecodeRuneInString(source[at:]); r == '\r' || r == utf8.RuneError && size == 1 {
 			valid.WriteString(standIn)
 		} else {
 			valid.WriteRune(r)
 		}
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(valid.String()), "")
+	file, err := parseEndingComments(valid.String())
 	if err != nil || valid.String() == source {
 		return file, err
 	}
@@ -39,4 +42,30 @@ func Parse(source string) (*syntax.File, error) {
 		}
 	}
 	return file, err
+}
+
+// parseEndingComments blanks the backslash that ends a comment, after which the
+// library would join the next line to the command before.
+func parseEndingComments(source string) (*syntax.File, error) {
+	if !strings.Contains(source, "\\\n") {
+		return syntax.NewParser().Parse(strings.NewReader(source), "")
+	}
+	text := []byte(source)
+	for range 2 {
+		file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(bytes.NewReader(text), "")
+		if err != nil {
+			return nil, err
+		}
+		blanked := false
+		for node := range syntax.Preorder(file) {
+			if comment, ok := node.(*syntax.Comment); ok && strings.HasSuffix(comment.Text, "\\\n") {
+				at := int(comment.Hash.Offset())
+				text[at+max(bytes.Index(text[at:], []byte("\\\n")), 0)], blanked = ' ', true
+			}
+		}
+		if !blanked {
+			return syntax.NewParser().Parse(bytes.NewReader(text), "")
+		}
+	}
+	return nil, errors.New("a comment ends in a backslash")
 }

@@ -25,9 +25,6 @@ func findBash() string {
 // shellFor returns the arguments, up to the command, that run it in the
 // dialect in which it was judged.
 func shellFor(command, bash string) ([]string, error) {
-	if continuesComment(command) {
-		return nil, &safety.RefusedError{Reason: "cannot judge the line after a comment that ends in a backslash", Hint: "remove that backslash"}
-	}
 	if bash != "" {
 		// Over ssh, even `bash -c` would read ~/.bashrc.
 		return []string{bash, "--norc", "-c", "--"}, nil
@@ -39,21 +36,6 @@ func shellFor(command, bash string) ([]string, error) {
 		}
 	}
 	return []string{"/bin/sh", "-c", "--"}, nil
-}
-
-// continuesComment finds a comment that ends in a backslash. The parser joins
-// the next line to the command before it, while a shell runs that line by itself.
-func continuesComment(command string) bool {
-	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(strings.ToValidUTF8(command, "x")), "")
-	if err != nil {
-		return false
-	}
-	for node := range syntax.Preorder(file) {
-		if comment, ok := node.(*syntax.Comment); ok && strings.HasSuffix(comment.Text, "\\\n") {
-			return true
-		}
-	}
-	return false
 }
 
 // meansTheSameInPOSIX compares the two parses, as much that is bash's own also
