@@ -74,11 +74,7 @@ var (
 	inFolder     = pattern(`^(?:copy|move|go|cd|change|switch|extract|unpack|unzip|create|make|list)\b.* (?:in|into|inside|to|under)$|\bfiles\b.* (?:in|inside|under)$`)
 	existential  = pattern(`\b(?:is|are|was|were) there\b|\bthere (?:is|are|was|were)\b`)
 	emptySubject = pattern(`\b(?:time|day|date|year) (?:is it|it is)\b`)
-	followUp     = pattern(`^(?:only|just|no|actually|same|instead|again|but|sorry)\b|\b(?:them|those|these|instead|the same|it)` + wordEnd)
 )
-
-// followsUp reports whether a request still leans on the one before it.
-func followsUp(request string) bool { return followUp().MatchString(maskQuotations(request)) }
 
 // resolve puts names, as seen from dir, in the place of a step's references.
 func (f focus) resolve(step, dir string) string {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"saysh/internal/suggest"
+	"saysh/internal/suggest/intent"
 	"saysh/model"
 )
 
@@ -59,7 +60,7 @@ func (a *Agent) translateStep(ctx context.Context, text string) (done bool, err 
 	if err != nil {
 		return false, err
 	}
-	if a.focus.last.Command != "" && followsUp(request.Text) {
+	if a.focus.last.Command != "" && intent.FollowsUp(request.Text) {
 		request.Earlier = []model.Turn{a.focus.last}
 	}
 	answer, err := a.Suggester.Suggest(ctx, request)

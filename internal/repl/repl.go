@@ -15,6 +15,7 @@ import (
 	"saysh/internal/history"
 	"saysh/internal/menu"
 	"saysh/internal/run"
+	"saysh/internal/suggest/intent"
 	"saysh/internal/term"
 	"saysh/model"
 )
@@ -121,7 +122,7 @@ func (s *Session) request(ctx context.Context, text string) error {
 		return err
 	}
 	var earlier model.Turn
-	if followsUp(text) && s.last != earlier {
+	if intent.FollowsUp(text) && s.last != earlier {
 		earlier = s.last
 		fmt.Fprintln(s.Out, term.Paint(s.Out, term.Dim, "following up on: "+earlier.Command))
 	}

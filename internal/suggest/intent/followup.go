@@ -1,4 +1,4 @@
-package repl
+package intent
 
 import (
 	"regexp"
@@ -6,10 +6,9 @@ import (
 	"sync"
 )
 
-// followsUp guesses from its wording whether a request leans on the one before.
-// When unsure it says no: an unrelated earlier turn misleads a small model,
-// and the menu's revise is there for the rest.
-func followsUp(request string) bool {
+// FollowsUp guesses from its wording whether a request leans on the one before.
+// When unsure it says no: an unrelated earlier turn misleads a small model.
+func FollowsUp(request string) bool {
 	words := strings.ToLower(strings.Join(strings.Fields(request), " "))
 	words = strings.TrimRight(words, ".!?")
 	words = filler().ReplaceAllString(words, "")
