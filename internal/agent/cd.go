@@ -12,7 +12,7 @@ import (
 
 func (a *Agent) enter(dir string) {
 	a.dir = dir
-	a.change(func() { a.shownDir, _ = a.Workspace.within(dir) })
+	a.change(func() { a.shownDir = dir })
 }
 
 // followCd moves the agent to where a command that succeeded left its shell,

@@ -9,14 +9,6 @@ import (
 	"saysh/safety"
 )
 
-// A card lists this much of a preview.
-const (
-	maxChanges   = 500
-	maxDiffs     = 20
-	maxDiffLines = 60
-	maxDiffWidth = 300
-)
-
 // Show implements run.Asker.
 func (s *step) Show(p run.Proposal) {
 	s.describe(p)
@@ -51,8 +43,8 @@ func (s *step) Approve(ctx context.Context, trial run.Trial) (bool, error) {
 	s.previewing, s.trial = false, &trial
 	s.output.flush()
 	changes := listChanges(trial)
-	s.edit(func(c *Card) { c.Changes = changes })
-	if more := len(trial.Changes) - len(changes); more > 0 {
+	s.edit(func(c *Card) { c.Changes = slices.Clone(changes[:min(len(changes), maxChanges)]) })
+	if more := len(changes) - maxChanges; more > 0 {
 		s.warn(fmt.Sprintf("%d more changes are not listed", more))
 	}
 	if trial.Status != 0 {
@@ -98,21 +90,4 @@ func (s *step) describe(p run.Proposal) {
 
 func (s *step) warn(text string) {
 	s.edit(func(c *Card) { c.Warnings = append(slices.Clip(c.Warnings), text) })
-}
-
-func listChanges(trial run.Trial) (changes []Change) {
-	for i, c := range trial.Changes[:min(len(trial.Changes), maxChanges)] {
-		listed := Change{Kind: string(c.Kind), What: run.Describe(c)}
-		if i < maxDiffs {
-			lines := trial.Diff(c)
-			for _, line := range lines[:min(len(lines), maxDiffLines)] {
-				listed.Diff = append(listed.Diff, fmt.Sprintf("%.*s", maxDiffWidth, line))
-			}
-			if more := len(lines) - maxDiffLines; more > 0 {
-				listed.Diff = append(listed.Diff, fmt.Sprintf("@@ and %d more", more))
-			}
-		}
-		changes = append(changes, listed)
-	}
-	return changes
 }

@@ -38,6 +38,19 @@ func TestPreviewApproveUndo(t *testing.T) {
 	}
 }
 
+func TestAMoveIsListedAsOneChange(t *testing.T) {
+	sandboxtest.NeedTier(t, sandbox.Masks)
+	a := newAgent(t, map[string]string{"work/a": "one", "work/b": "three", "work/old/keep": ""})
+	calling(a, command("mv a old/ && rm b && printf seven > c"))
+	var got []string
+	for _, c := range task(t, a, "go", no)[0].Changes {
+		got = append(got, c.Kind+" "+c.What)
+	}
+	if slices.Sort(got); !slices.Equal(got, []string{"created c", "deleted b", "moved a → old/a"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestUndoLeavesAnotherProcessesChange(t *testing.T) {
 	sandboxtest.NeedTier(t, sandbox.Masks)
 	a := newAgent(t, map[string]string{})

@@ -23,7 +23,7 @@ type transcript struct {
 type Update struct {
 	Revision int    `json:"revision"`
 	Busy     bool   `json:"busy"`
-	Dir      string `json:"dir"`   // within the workspace
+	Dir      string `json:"dir"`
 	Cards    []Card `json:"cards"` // those that are new or changed
 }
 

@@ -62,7 +62,7 @@ func (s *Server) watch(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) about(params) (any, error) {
-	return map[string]any{"workspace": s.agent.Workspace.Dir, "home": files.Home(), "model": s.model}, nil
+	return map[string]any{"home": files.Home(), "model": s.model}, nil
 }
 
 func (s *Server) history(p params) (any, error) {

@@ -18,6 +18,14 @@ export async function call(name, params = {}) {
   return (await request(name, { method: "POST", body: JSON.stringify(params) })).json();
 }
 
+// about holds the home folder and the model's name.
+export const about = await call("about").catch((error) => {
+  complain(error);
+  throw error;
+});
+
+export const fromHome = (path) => (`${path}/`.startsWith(`${about.home}/`) ? `~${path.slice(about.home.length)}` : path);
+
 // act does what the user asked for, shows why if it fails, and says whether it worked.
 export async function act(work) {
   try {

@@ -34,7 +34,7 @@ byId("composer").onsubmit = async (event) => {
   event.preventDefault();
   const text = message.value;
   if (text.trim() && (await act(() => call("send", { text })))) {
-    if (message.value === text) message.value = "";
+    if (message.value.trim() === text.trim()) message.value = "";
     scroller.scrollTop = scroller.scrollHeight;
   }
 };

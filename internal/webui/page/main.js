@@ -1,4 +1,4 @@
-import { act, call, watch } from "./api.js";
+import { about, act, fromHome, watch } from "./api.js";
 import { showUpdate } from "./chat.js";
 import { byId, complain, fill } from "./dom.js";
 import { showFiles } from "./files.js";
@@ -43,11 +43,9 @@ systemDark.onchange = showTheme;
 
 showTheme();
 selectPanel("files");
-const about = await call("about").catch(complain);
-const top = `${about.workspace}/`.startsWith(`${about.home}/`) ? `~${about.workspace.slice(about.home.length)}` : about.workspace;
 fill(byId("model"), about.model);
 watch((update) => {
-  fill(byId("place"), update.dir === "." ? top : `${top}/${update.dir}`);
+  fill(byId("place"), fromHome(update.dir));
   showUpdate(update);
   const stepEnded = update.cards.some(({ status }) => status && status !== "running" && status !== "waiting");
   if (stepEnded && current !== "rules") panels[current]().catch(complain);

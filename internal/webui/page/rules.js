@@ -1,9 +1,9 @@
-import { act, call } from "./api.js";
+import { act, call, fromHome } from "./api.js";
 import { byId, el, fill } from "./dom.js";
 
 export async function showRules(edit) {
   const { blocked, rules, rejected } = await call("rules", edit);
-  fill(byId("blocked"), (blocked ?? []).map((path) => row(el("code", path), { unblock: path }, byId("block"))));
+  fill(byId("blocked"), (blocked ?? []).map((path) => row(el("code", fromHome(path)), { unblock: path }, byId("block"))));
   fill(byId("guidance"), (rules ?? []).map((text) => row(el("span", text), { unrule: text }, byId("rule"))));
   fill(byId("rejected"), rejected.map((program) => el("code", program)));
 }
