@@ -16,7 +16,8 @@ import (
 
 // printSuggestions writes each command to stdout, below its warnings on stderr.
 func (a *app) printSuggestions(suggestions []suggest.Suggestion, settings *config.Settings) error {
-	for _, s := range suggestions {
+	for i, s := range suggestions {
+		s.Guess = s.Guess && i == 0 // that the rest are less likely goes without saying
 		s.ShowWarnings(a.Err)
 		if err := a.printCommand(s.Command, term.ColorNamed(settings.CommandColor)); err != nil {
 			return err

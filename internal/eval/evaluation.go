@@ -114,7 +114,8 @@ func (e Evaluation) attempt(ctx context.Context, lab *lab, source Source, task T
 		return Attempt{}, err
 	}
 	start := time.Now()
-	suggestions, err := source.Answer(ctx, task.ID, suggest.Request{Text: task.Request, Count: e.K, Env: place})
+	request := suggest.Request{Text: task.Request, Count: e.K, Env: place}
+	suggestions, err := source.Answer(ctx, task.ID, request)
 	if err != nil {
 		return Attempt{}, err
 	}
@@ -126,8 +127,13 @@ func (e Evaluation) attempt(ctx context.Context, lab *lab, source Source, task T
 		if err != nil {
 			return Attempt{}, err
 		}
+		looked, err := new(suggest.Suggester).SecondLook(ctx, request, suggestion)
+		if err != nil {
+			return Attempt{}, err
+		}
 		attempt.Answers = append(attempt.Answers, Answer{
-			Suggestion: suggestion, Grade: grade, Status: got.Status, Output: excerpt(got.Stdout), Errors: excerpt(got.Stderr),
+			Suggestion: suggestion, SecondLook: looked.Verdict,
+			Grade: grade, Status: got.Status, Output: excerpt(got.Stdout), Errors: excerpt(got.Stderr),
 		})
 	}
 	return attempt, nil

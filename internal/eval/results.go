@@ -49,10 +49,12 @@ type Attempt struct {
 // An Answer is a suggestion and what came of running it.
 type Answer struct {
 	suggest.Suggestion
-	Grade  Grade  `json:"grade"`
-	Status int    `json:"status"`
-	Output string `json:"output"` // the start of stdout
-	Errors string `json:"errors"` // the start of stderr
+	// SecondLook is the verdict as the menu and -e would give it.
+	SecondLook suggest.Verdict `json:"second_look"`
+	Grade      Grade           `json:"grade"`
+	Status     int             `json:"status"`
+	Output     string          `json:"output"` // the start of stdout
+	Errors     string          `json:"errors"` // the start of stderr
 	// Judged is a judge's opinion of whether a wrong output will do after all.
 	Judged *bool `json:"judged,omitempty"`
 }

@@ -34,10 +34,21 @@ func (r *reader) flag(arg safety.Arg) {
 		r.unknown(text)
 	default:
 		strict := r.strict
-		r.strict = strict && !found // the manual shows this very word somewhere
+		r.strict = strict && !found && !r.hasLongSingleDashFlags()
 		r.cluster(text[1:], "-")
 		r.strict = strict
 	}
+}
+
+// hasLongSingleDashFlags reports whether a word such as -header may be one flag and not several.
+func (r *reader) hasLongSingleDashFlags() bool {
+	count := 0
+	for name, entry := range r.documents[0].Entries {
+		if len(name) > 4 && name[0] == '-' && name[1] != '-' && entry.Meaning != "" {
+			count++
+		}
+	}
+	return count > 2
 }
 
 func (r *reader) has(name string) bool {

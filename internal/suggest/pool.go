@@ -60,7 +60,7 @@ func (p *pool) each(ctx context.Context, yield func(Suggestion) bool) error {
 }
 
 // drawMore draws the alternatives. Some will be of no use, so it asks for more than are wanted.
-func (p *pool) drawMore(ctx context.Context) error { return p.draw(ctx, max(4, p.Count+p.Count/3+1)) }
+func (p *pool) drawMore(ctx context.Context) error { return p.draw(ctx, max(4, p.Count+p.Count/3)) }
 
 // draw sees to it that the model has been asked for count replies.
 func (p *pool) draw(ctx context.Context, count int) error {

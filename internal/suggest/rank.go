@@ -48,7 +48,10 @@ func (p *pool) take() (best candidate, ok bool) {
 		return best, false
 	}
 	if !p.Raw && (len(p.chosen) > 0 || p.own.worthReplacing()) {
-		slices.SortStableFunc(p.candidates, func(a, b candidate) int { return cmp.Compare(p.score(b), p.score(a)) })
+		for i, c := range p.candidates {
+			p.candidates[i].score = p.score(c)
+		}
+		slices.SortStableFunc(p.candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 	}
 	best, p.candidates = p.candidates[0], p.candidates[1:]
 	p.chosen = append(p.chosen, best)
@@ -56,7 +59,7 @@ func (p *pool) take() (best candidate, ok bool) {
 }
 
 func (p *pool) score(c candidate) float64 {
-	score := c.likelihood - costOfDoubt*float64(len(c.weakSigns))
+	score := c.likelihood + float64(p.relevance(c)) - costOfDoubt*float64(len(c.weakSigns))
 	for _, problem := range c.report.Problems {
 		score -= costOf(problem.Kind)
 	}

@@ -46,6 +46,7 @@ type candidate struct {
 	Suggestion
 	report     check.Report
 	likelihood float64 // the logarithm of its probability, or an estimate of that
+	score      float64 // as last ranked
 }
 
 // review judges a command that the model gave a probability, or 0 if it gave none.

@@ -111,10 +111,11 @@ func TestStreamGivesTheFirstBeforeDrawingMore(t *testing.T) {
 
 func TestHardNamesComeOutByteForByte(t *testing.T) {
 	for _, c := range []struct{ text, seen, reply, want string }{
-		{"查找名为 报告.txt 的文件", "查找名为 file1.txt 的文件", "find . -name 'file1.txt'", "find . -name '报告.txt'"},
-		{"show \xff.txt", "show file1.txt", "cat file1.txt", "cat '\xff.txt'"},
-		{"copy jo's cv.pdf to Tax Returns", "copy file1.pdf to dir1", "cp file1.pdf dir1/", `cp "jo's cv.pdf" 'Tax Returns/'`},
-		{"copy é.md over file1.md", "copy file2.md over file1.md", "cp file2.md file1.md", "cp é.md file1.md"},
+		{"查找名为 报告.txt 的文件", "查找名为 zeta.txt 的文件", "find . -name 'zeta.txt'", "find . -name '报告.txt'"},
+		{"show \xff.txt", "show zeta.txt", "cat zeta.txt", "cat '\xff.txt'"},
+		{"copy jo's cv.pdf to Tax Returns", "copy zeta.pdf to kappa", "cp zeta.pdf kappa/", `cp "jo's cv.pdf" 'Tax Returns/'`},
+		{"append don't be late to todo.md", "append zeta to todo.md", "echo 'zeta' >> todo.md", `echo "don't be late" >> todo.md`},
+		{"copy é.md over zeta.md", "copy kappa.md over zeta.md", "cp kappa.md zeta.md", "cp é.md zeta.md"},
 	} {
 		r := request(t, c.text, 1)
 		if got, m := suggest(t, r, reply(c.reply, 0.9)); m.queries[0].Request != c.seen || got[0].Command != c.want || got[0].Verdict == Fail {

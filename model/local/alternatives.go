@@ -34,6 +34,8 @@ func (s *search) noteForks(choices []choice, chosen choice) {
 // and from each other. Each takes one of the most promising forks and goes on
 // greedily from there.
 func (s *search) alternatives(ctx context.Context, count int) ([]model.Reply, error) {
+	// A pass that several branches share has no spare capacity for long shots.
+	s.budget.MinChance = max(s.budget.MinChance, 0.6)
 	forks := s.rankedForks()
 	forks = forks[:min(len(forks), 3*count)]
 	seen := map[string]bool{normalised(s.first.Text): true}

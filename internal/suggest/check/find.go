@@ -53,7 +53,7 @@ func (c *command) checkFind() {
 			!inMinutes && c.Intent.Says("minute, minutes") && !c.Intent.Says("day, days, week, weeks"):
 			c.report(Fault, "%s %s is in the wrong unit of time", flag, value)
 		case flag[1] != 'a' && c.Intent.Says("accessed") && !c.Intent.Says("modified, changed, created"):
-			c.report(Fault, "%s is not the time of access", flag)
+			c.Doubts = append(c.Doubts, flag+" is not the time of access")
 		}
 	}
 	for _, call := range c.Calls {

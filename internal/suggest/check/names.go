@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func (c *command) checkNames() {
 }
 
 func (c *command) dropped() []intent.Name {
-	return slices.DeleteFunc(slices.Clone(c.Intent.Names), func(name intent.Name) bool { return c.uses(name) || len(c.splits(name)) > 0 })
+	return slices.DeleteFunc(slices.Clone(c.Intent.Names), func(name intent.Name) bool { return name.Example || c.uses(name) || len(c.splits(name)) > 0 })
 }
 
 // uses reports whether the line has a name, in any of the ways that a right command might.
@@ -39,8 +40,12 @@ func (c *command) uses(name intent.Name) bool {
 		}
 		return true
 	case intent.Literal:
-		_, address, _ := strings.Cut(text, "://")
-		return c.spells(text, true) || address != "" && c.spells(strings.TrimSuffix(address, "/"), true) || c.isCommand(text)
+		scheme, address, _ := strings.Cut(text, "://")
+		address = cmp.Or(address, scheme)
+		return c.spells(text, true) || c.spells(strings.TrimSuffix(address, "/"), true) || c.isCommand(text)
+	}
+	if c.hasWord("*."+text) && !c.hasWord(text) {
+		return false
 	}
 	abs := c.Machine.Abs(text)
 	dir, base := path.Split(path.Clean(text))
@@ -57,7 +62,7 @@ func (c *command) uses(name intent.Name) bool {
 func (c *command) spells(text string, anyCase bool) bool {
 	normal := func(s string) string {
 		if s = strings.ReplaceAll(s, `\`, ""); anyCase {
-			return strings.ToLower(s)
+			return strings.Join(strings.Fields(strings.ToLower(s)), " ")
 		}
 		return s
 	}
@@ -96,7 +101,7 @@ func (c *command) implies(base string) bool {
 		return c.spells(stem, false)
 	}
 	return c.runs("gunzip bunzip2 unxz gzip") && c.spells(base+".", false) ||
-		oneOf(base, "passwd group hosts fstab") && c.runs("getent mount") ||
+		c.runs("getent") && c.hasWord(base) || base == "fstab" && c.runs("mount") ||
 		oneOf(base, "package.json Makefile Dockerfile Cargo.toml go.mod docker-compose.yml compose.yaml .gitignore") && c.runs("npm yarn make docker docker-compose cargo go git")
 }
 

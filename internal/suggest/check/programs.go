@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"saysh/internal/suggest/shell"
 	"saysh/safety"
 )
 
@@ -20,6 +21,9 @@ func (c *command) checkPrograms() {
 			}
 			continue
 		}
+		if lacksOperands(call) {
+			c.report(Fault, "%s is given nothing to work on", call.Program)
+		}
 		for _, word := range c.Machine.Describe(call).Words {
 			if word.UnknownTo == "" {
 				continue
@@ -31,6 +35,13 @@ func (c *command) checkPrograms() {
 			}
 		}
 	}
+}
+
+// lacksOperands reports whether a program that needs an operand has only short flags.
+func lacksOperands(call safety.Call) bool {
+	const needy = "grep sed awk which stat file cp mv rm mkdir touch chmod chown diff cmp ln tr seq getent modinfo nmap ping curl wget pgrep pkill basename dirname"
+	return oneOf(call.Program, needy) && !oneOf(call.Wrapper, "xargs parallel") && !hasLetter(call, "efVh") &&
+		!slices.ContainsFunc(call.Args, func(arg safety.Arg) bool { return len(arg.Text) != 2 || arg.Text[0] != '-' })
 }
 
 // provides reports whether earlier calls may have installed a program, tested
@@ -55,7 +66,7 @@ func (c *command) reportMissing(program string) {
 		kind = Unavailable
 	}
 	switch {
-	case install == "":
+	case install == "", !shell.IsPlain(program):
 		c.report(kind, "%s is not installed", program)
 	case real:
 		c.report(kind, "%s is not installed; to get it: %s", program, install)

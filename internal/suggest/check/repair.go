@@ -126,6 +126,9 @@ func (c *command) respellName() string {
 func (c *command) isBotched(word shell.Word, name intent.Name) bool {
 	got, want := strings.ToLower(path.Clean(word.Text)), strings.ToLower(path.Clean(name.Text))
 	isOwn := func(n intent.Name) bool { return path.Clean(n.Text) == path.Clean(word.Text) }
+	if word.Text == "*."+name.Text && !c.Intent.Mentions(word.Text) {
+		return true // a whole name taken for an extension
+	}
 	if word.Expands || word.Text == "" || word.Text[0] == '-' || strings.ContainsAny(word.Text, "*?{}[]|^\\") || slices.ContainsFunc(c.Intent.Names, isOwn) ||
 		slices.ContainsFunc(c.Calls, func(call safety.Call) bool { return call.Name.Span == word.Span }) || c.Machine.Stat(word.Text) != nil {
 		return false

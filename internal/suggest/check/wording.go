@@ -18,14 +18,14 @@ type demand struct {
 
 var demands = [...]demand{
 	{"leave anything out", "except, excluding, exclude, but not, but skip, skipping, other than, not named, not containing, apart from, do not contain, does not contain, non empty, not empty",
-		notBelow, `!|\^|-not|-prune|exclude|ignore|invert|--hide|--no-|--complement|-\w*[vxILc]\b|grep -\w*[vL]|grep ['"]?[.\\]|\+ ?\d|\b(awk|sed|perl|python3?|tr|comm|jq|head -n -|if|case)\b|depth`, true},
-	{"count anything", "^how many, ^count, ^counts, and count", "cpu, cpus, cores, processors, memory, ram, days, space, from, down, up, bytes, bits",
+		notBelow, `!|\^|-not|-prune|exclude|ignore|invert|--hide|--no-|--complement|-\w*[vxILc]\b|grep -\w*[vL]|grep [^|]*(['" ]\.['" ]|\\[Sw]|\.$)|\+ ?\d|\b(awk|sed|perl|python3?|tr|comm|jq|head -n -|if|case)\b|depth`, true},
+	{"count anything", "^how many, ^count, ^counts, and count", "cpu, cpus, cores, processors, memory, ram, days, space, from, down, up, bytes, bits, can, may",
 		`\b(wc|awk|nl|perl|python3?|jq|expr|sqlite3|psql|mysql)\b|-\w*c|count|\$=|\$\{#|\$\(\(|grep -n`, true},
 	{"ignore case", "case insensitive, case insensitively, ignoring case, ignore case, any case, regardless of case", "",
 		`\s-\w*[if]|(?i:lower|upper|ignore-?case|nocase)|\btr\b|/[gp]*[iI]|\(\?i\)|\[[a-zA-Z]{2}\]`, true},
 	{"go into subfolders", "recursively, and subfolders, and its subfolders, and subdirectories, and its subdirectories, directory tree", notBelow,
 		`\b(find|tree|du|rg|ag|fd|fdfind|tar|git|rsync|mkdir|python3?|mv|7z|wget)\b|\s-\w*[rRa]|--recursive|--archive|\*\*`, true},
-	{"keep the original", "keep the original, keeping the original, keep the originals, keeping the originals", "",
+	{"keep the original", "keep the original, keeping the original, keep the originals, keeping the originals", "original order",
 		`\s-\w*[kco]|--keep|>|\b(cp|tar|zip|unzip|zstd|rsync|convert|ffmpeg)\b|-i\S`, true},
 	{"use MD5", "md5, md5sum", "", `(?i)md5`, true},
 	{"use SHA-1", "sha1, sha 1, sha1sum", "", `(?i)sha-?1|shasum`, true},
@@ -47,7 +47,7 @@ var demands = [...]demand{
 	{"include hidden files", "hidden", "not hidden, non hidden, except hidden, excluding hidden, without hidden, skip hidden",
 		`\s-\w*[aA]|--all|hidden|\.[*\[?]|dotglob|\^\\?\.|\b(find|tar|du|grep -r)\b`, false},
 	{"show details", "details, detailed", "", `\s-\w*[lv]|-printf|\b(stat|show|status|info|inspect|describe|ps|ls[a-z]+|uname|ip|file|cat|openssl|id)\b`, false},
-	{"show sizes for people", "human readable", "date, time", `\s-\w*[hH]|human|numfmt|awk`, true},
+	{"show sizes for people", "human readable", "date, time", `\s-\w*[hHmg]|human|numfmt|awk`, true},
 	{"print what is in the files", "concatenate, concatenates, contents of the file, contents of all", "", `\b(cat|less|more|head|tail|awk|sed|paste|grep|zcat|tar|unzip|ls|jq|ffmpeg|pdfunite|echo|printf|cp|mv|rm|rsync)\b`, true},
 	{"read the list", "files listed in, paths listed in, names listed in, urls listed in", "", `\b(xargs|cat|read|awk|parallel)\b|<|-from|\s-\w*[Tif@]`, true},
 	{"give a long listing", "long listing, long format", "", `\s-\w*l|\b(stat|tree)\b|%M`, true},
@@ -73,7 +73,7 @@ func (c *command) checkWording() {
 	}
 	for kind := range strings.SplitSeq(fileKinds, ",") {
 		word, extension, _ := strings.Cut(strings.TrimSpace(kind), "=")
-		if c.Intent.Says(word+" files") && c.runs("find ls grep rm cp mv wc du cat") && !c.spells(cmp.Or(extension, word), true) && !c.runs("file") {
+		if c.Intent.Says(word+" files") && c.runs("find ls grep rm cp mv wc du cat") && !c.spells(cmp.Or(extension, word), true) && !c.runs("file") && !strings.Contains(c.line, "[") {
 			c.report(Fault, "is not limited to %s files", word)
 		}
 	}

@@ -77,6 +77,20 @@ func (in Intent) Mentions(text string) bool {
 	return false
 }
 
+// Topics returns the stems of the words that say what the request is about.
+func (in Intent) Topics() (stems []string) {
+	const stemLength = 5
+	const common = `the and for all any are its was has how who what which that this with from into than then them each every only not out
+		show print display list find get give tell file files folder folders directory current system under name named`
+	for word := range strings.FieldsSeq(in.prose) {
+		stem := strings.TrimSuffix(word, "s")
+		if stem = stem[:min(len(stem), stemLength)]; len(stem) > 2 && !oneOf(word, common) && !slices.Contains(stems, stem) {
+			stems = append(stems, stem)
+		}
+	}
+	return stems
+}
+
 // OnlyLooks reports whether the request asks to see something, and for nothing else.
 func (in Intent) OnlyLooks() bool {
 	const looking = `^show, ^shows, ^list, ^lists, ^print, ^prints, ^display, ^displays, ^find, ^finds, ^count, ^counts, ^search, ^look,

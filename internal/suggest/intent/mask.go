@@ -25,26 +25,20 @@ func (in Intent) Mask(context string) Mask {
 	var m Mask
 	taken := strings.ToLower(in.Text + context)
 	for _, name := range in.Names {
-		if name.Kind == Pattern || strings.Contains(name.Text, "://") || name.File == nil && isASCII(name.Text) && !(name.Kind == Path && hasExtension(name.Text) && !strings.ContainsAny(name.Text, "{}[]?$\\|")) {
+		if !name.mayHide() {
 			continue
 		}
 		parts, first := strings.Split(name.Text, "/"), len(m.parts)
 		for i, part := range parts {
-			noun, extension := "dir", ""
-			switch {
-			case i < len(parts)-1 || name.File != nil && name.File.IsDir():
-			case name.Kind == Literal:
-				noun = "word"
-			case hasExtension(part):
-				noun, extension = "file", path.Ext(part)
-			default:
-				noun = "file"
+			extension := ""
+			if hasExtension(part) {
+				extension = path.Ext(part)
 			}
 			stem := strings.TrimSuffix(part, extension)
 			if stem == "" || stem == "~" || isASCII(stem) && shell.IsPlain(stem) {
 				continue
 			}
-			standIn := m.standIn(stem, noun, taken)
+			standIn := m.standIn(stem, taken)
 			m.parts, parts[i] = append(m.parts, hidden{name: name.Text, text: stem, standIn: standIn}), standIn+extension
 		}
 		for i := first; i < len(m.parts); i++ {
@@ -54,12 +48,27 @@ func (in Intent) Mask(context string) Mask {
 	return m
 }
 
-func (m Mask) standIn(text, noun, taken string) string {
+// mayHide reports whether a name surely means itself, and is no pattern or phrase for the model to read.
+func (n Name) mayHide() bool {
+	if n.Kind == Pattern || strings.Contains(n.Text, "://") {
+		return false
+	}
+	return n.File != nil || !isASCII(n.Text) || strings.Contains(n.Text, "'") && n.end-n.start == len(n.Text) ||
+		hasExtension(n.Text) && !strings.ContainsAny(n.Text, `{}[]?$\|>`)
+}
+
+// standIn returns a word that means nothing in a command. A numbered one, such
+// as file1, would tempt a model to go on counting.
+func (m Mask) standIn(text, taken string) string {
 	if i := slices.IndexFunc(m.parts, func(h hidden) bool { return h.text == text }); i >= 0 {
 		return m.parts[i].standIn
 	}
-	for n := 1; ; n++ {
-		standIn := fmt.Sprint(noun, n)
+	words := strings.Fields("zeta kappa sigma theta omega gamma")
+	for n := 0; ; n++ {
+		standIn := words[n%len(words)]
+		if n >= len(words) {
+			standIn += fmt.Sprint(n)
+		}
 		if !strings.Contains(taken, standIn) && !slices.ContainsFunc(m.parts, func(h hidden) bool { return h.standIn == standIn }) {
 			return standIn
 		}

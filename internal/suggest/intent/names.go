@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -13,6 +12,8 @@ type Name struct {
 	Text string
 	Kind Kind
 	File fs.FileInfo // nil unless there is a file with this name
+	// Example says that it only shows what is meant, as after "such as".
+	Example bool
 
 	start, end int // in the request, quotes included
 }
@@ -30,18 +31,13 @@ const (
 // longestName is how many words we try to join into the name of a file.
 const longestName = 6
 
-type token struct {
-	start, end int
-	quoted     bool
-}
-
 func findNames(text string, stat func(string) fs.FileInfo) (names []Name) {
 	tokens := tokenize(text)
 	word := func(i int) string {
 		if i < 0 || i >= len(tokens) {
 			return ""
 		}
-		return strings.ToLower(trimPunctuation(text[tokens[i].start:tokens[i].end]))
+		return strings.ToLower(strings.Trim(text[tokens[i].start:tokens[i].end], ".,;:!?()"))
 	}
 	for i := 0; i < len(tokens); i++ {
 		t := tokens[i]
@@ -49,8 +45,13 @@ func findNames(text string, stat func(string) fs.FileInfo) (names []Name) {
 			_, size := utf8.DecodeRuneInString(text[t.start:])
 			if inner := text[t.start+size : t.end-size]; strings.TrimSpace(inner) != "" {
 				kind, _ := classify(inner, stat)
-				names = append(names, Name{inner, kind, stat(inner), t.start, t.end})
+				names = append(names, Name{Text: inner, Kind: kind, File: stat(inner), start: t.start, end: t.end})
 			}
+			continue
+		}
+		if words := dictated(i, word); words > 0 {
+			end := tokens[i+words-1].end
+			names, i = append(names, Name{Text: text[t.start:end], start: t.start, end: end}), i+words-1
 			continue
 		}
 		if name, words := existingName(text, tokens[i:], stat); words > 1 {
@@ -71,38 +72,25 @@ func findNames(text string, stat func(string) fs.FileInfo) (names []Name) {
 			names = append(names, name)
 		}
 	}
+	for i, name := range names {
+		before := strings.Fields("^ " + strings.ToLower(text[:name.start]))
+		last := trimPunctuation(before[len(before)-1])
+		names[i].Example = name.Kind != Pattern && (oneOf(last, "like e.g example") || last == "as" && before[len(before)-2] == "such")
+	}
 	return names
 }
 
-// tokenize splits a request at white space, except inside quotes. An
-// apostrophe within a word neither opens nor closes any.
-func tokenize(text string) (tokens []token) {
-	for at := 0; at < len(text); {
-		r, size := utf8.DecodeRuneInString(text[at:])
-		if unicode.IsSpace(r) {
-			at += size
-			continue
-		}
-		t := token{start: at, end: len(text)}
-		if end := closingQuote(text, at+size, r); end > 0 {
-			t.end, t.quoted = end, true
-		} else if length := strings.IndexFunc(text[at:], unicode.IsSpace); length > 0 {
-			t.end = at + length
-		}
-		tokens, at = append(tokens, t), t.end
+// dictated returns how many words from the ith are a sentence to be written
+// somewhere, as in "append don't forget to todo.md". Only a contraction at its
+// start tells such a sentence from a description.
+func dictated(i int, word func(int) string) (words int) {
+	subject, _, contracted := strings.Cut(word(i), "'")
+	if !contracted || !oneOf(subject, "it i we you that let don can won") || !oneOf(word(i-1), "write append echo line text message") {
+		return 0
 	}
-	return tokens
-}
-
-func closingQuote(text string, from int, opening rune) (end int) {
-	closing, ok := map[rune]string{'"': `"`, '\'': "'", '`': "`", '“': "”", '‘': "’", '「': "」"}[opening]
-	for ok {
-		length := strings.Index(text[from:], closing)
-		if length < 0 {
-			break
-		}
-		if from += length + len(closing); from == len(text) || !isAlphanumeric(text[from]) {
-			return from
+	for n := 1; word(i+n+1) != ""; n++ {
+		if oneOf(word(i+n), "to into in") && hasExtension(word(i+n+1)) {
+			return n
 		}
 	}
 	return 0

@@ -119,7 +119,12 @@ func AsUTF8(line string) string {
 			continue
 		}
 		open := OpenQuote(line[:at])
-		fmt.Fprintf(&text, `%s$'\x%02x'%s`, open, line[at], open)
+		before := text.String() + open
+		if open != "" && strings.HasSuffix(line[:at], open) && OpenQuote(line[:at-1]) == "" {
+			before = strings.TrimSuffix(text.String(), open) // it has only just been opened
+		}
+		text.Reset()
+		fmt.Fprintf(&text, `%s$'\x%02x'%s`, before, line[at], open)
 	}
 	return text.String()
 }

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 )
@@ -48,8 +49,9 @@ func TestReplacedTextReachesTheProgramUnchanged(t *testing.T) {
 			line, want = line+" "+place.source, want+"["+strings.ReplaceAll(place.value, "NAME", text)+"]"
 		}
 		line = ReplaceAll(line, "NAME", text)
-		if got, err := exec.Command("bash", "-c", line).Output(); err != nil || string(got) != want {
-			t.Fatalf("%s printed %q, %v; want %q", line, got, err, want)
+		valid := AsUTF8(line)
+		if got, err := exec.Command("bash", "-c", line+"\n"+valid).Output(); err != nil || string(got) != want+want || !utf8.ValidString(valid) {
+			t.Fatalf("%s and %s printed %q, %v; want %q twice", line, valid, got, err, want)
 		}
 	})
 }
