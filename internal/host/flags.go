@@ -14,6 +14,7 @@ func (r *reader) flag(arg safety.Arg) {
 	name, _, hasValue := strings.Cut(text, "=")
 	entry, found := r.lookUp(name)
 	switch {
+	case name == "-":
 	case found && (entry.Meaning != "" || len(name) == 2 || name[1] == '-' || r.program == "find"):
 		r.add(text, entry, !hasValue)
 	case strings.Trim(text, "-0123456789") == "": // as in head -5

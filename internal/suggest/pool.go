@@ -20,6 +20,7 @@ type pool struct {
 	own        candidate // the model's own answer
 	candidates []candidate
 	chosen     []candidate
+	replies    int // in the latest draw
 	timing     model.Timing
 }
 
@@ -52,6 +53,12 @@ func (p *pool) each(ctx context.Context, yield func(Suggestion) bool) error {
 			}
 		}
 		best, ok := p.take()
+		if !ok && p.replies == p.query.Count { // too many were of no use, and the model may have more
+			if err := p.draw(ctx, 2*p.Count+1); err != nil {
+				return err
+			}
+			best, ok = p.take()
+		}
 		if !ok || !yield(p.explained(best)) {
 			break
 		}
@@ -72,6 +79,7 @@ func (p *pool) draw(ctx context.Context, count int) error {
 	if p.timing.Add(result.Timing); err != nil {
 		return err
 	}
+	p.replies = len(result.Replies)
 	for i, reply := range result.Replies {
 		first := p.own.Command == ""
 		command, err := reply.Command()

@@ -78,9 +78,7 @@ func TestItDrawsAgainOnlyForAProblemOrAGuess(t *testing.T) {
 }
 
 func TestAlternatives(t *testing.T) {
-	replies := []model.Reply{
-		reply("lsof -i :8080", 0.8), reply("fuser -k 8080/tcp", 0.1), reply("lsof -i :80", 0.05), reply("lsof -ni :8080", 0.02), reply("ss -lp | grep 8080", 0.01),
-	}
+	replies := []model.Reply{reply("lsof -i :8080", 0.8), reply("lsof -i :80", 0.05), reply("lsof -ni :8080", 0.04), reply("ss -lp | grep 8080", 0.01)}
 	r := request(t, "who is on port 8080", 3)
 	check := func(want ...string) {
 		t.Helper()
@@ -92,7 +90,11 @@ func TestAlternatives(t *testing.T) {
 	r.Varied = true
 	check("lsof -i :8080", "ss -lp | grep 8080", "lsof -ni :8080")
 	r.Raw = true
-	check("lsof -i :8080", "fuser -k 8080/tcp", "lsof -i :80")
+	check("lsof -i :8080", "lsof -i :80", "lsof -ni :8080")
+
+	r.Raw = false
+	replies = slices.Insert(replies, 1, reply("fuser -k 8080/tcp", 0.1), reply("fuser -ki 8080/tcp", 0.1))
+	check("lsof -i :8080", "lsof -i :80", "ss -lp | grep 8080")
 }
 
 func TestStreamGivesTheFirstBeforeDrawingMore(t *testing.T) {

@@ -74,10 +74,11 @@ func repairKeepsItParsing(t interface{ Fatalf(string, ...any) }, request, line s
 
 func TestRepairOfJumbledLines(t *testing.T) {
 	rows := slices.Concat(cases(t, "problems.txt"), cases(t, "repairs.txt"))
+	junk := rapid.StringOfN(rapid.RuneFrom([]rune(" -='\"`$(){}<>[]*/\\.~|é“\n")), 0, 4, -1)
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := rapid.SampledFrom(rows).Draw(t, "a"), rapid.SampledFrom(rows).Draw(t, "b")
 		splice := func(i int) string {
-			return a[i][:rapid.IntRange(0, len(a[i])).Draw(t, "end")] + b[i][rapid.IntRange(0, len(b[i])).Draw(t, "start"):]
+			return a[i][:rapid.IntRange(0, len(a[i])).Draw(t, "end")] + junk.Draw(t, "junk") + b[i][rapid.IntRange(0, len(b[i])).Draw(t, "start"):]
 		}
 		repairKeepsItParsing(t, splice(0), splice(1))
 	})
