@@ -202,11 +202,22 @@ func TestAlternativesAndWarnings(t *testing.T) {
 	})
 }
 
+func TestWarningSurvivesALineThatWraps(t *testing.T) {
+	atEachPrompt(t, "rm -r old", func(p prompt) {
+		p.write("old/keep", "")
+		p.check(p.terminal.Type(strings.Repeat("tidy old ", 30) + "now"))
+		p.see(`now\z`)
+		p.press("C-g")
+		p.see(`now\n+  ! CAUTION.*\n+top\n\[0\]% rm -r old\z`)
+	})
+}
+
 func TestKeysTypedAheadAreDropped(t *testing.T) {
 	atEachPrompt(t, "echo ran >> marker", func(p prompt) {
 		p.types("append ran to marker")
 		release := p.pressWhileBusy("C-g", "Enter")
 		p.press("x", "Enter")
+		time.Sleep(300 * time.Millisecond) // nothing tells when tmux has passed them on
 		release()
 		p.line("echo ran >> marker")
 		p.press("2")

@@ -35,17 +35,41 @@ function __saysh_cancel --on-event fish_cancel
     set -g __saysh_state
 end
 
+function __saysh_widths --argument-names text
+    # Before fish 3.4, colours count as text, which only leaves more room.
+    string length --visible -- "$text" 2>/dev/null; or string split \n -- "$text" | string length
+end
+
+# Counts the rows, after its first, that a text takes on the screen.
+function __saysh_rows --argument-names text
+    set -l rows -1
+    for width in (__saysh_widths "$text")
+        set rows (math --scale 0 "$rows + 1 + $width / $COLUMNS")
+    end
+    echo $rows
+end
+
+# Puts notes between the old line and the new. A repaint starts as far up as
+# the cursor was below the prompt's top, so as many empty rows must follow them.
+function __saysh_show --argument-names notes
+    set -l prompt (begin; functions -q fish_mode_prompt; and fish_mode_prompt; fish_prompt; end | string collect)
+    set -l start (commandline --cut-at-cursor | string collect)
+    set -l line (commandline | string collect)
+    set -l above (__saysh_rows "$prompt$start")
+    set -l below (math (__saysh_rows "$prompt$line") - $above)
+    # A line that wraps may take a row more than its width says, and too few would erase a warning.
+    test (__saysh_widths "$prompt$line ")[-1] -ge (math $COLUMNS - 10); and set above (math $above + 1)
+    string repeat -N -n (math $below + 1) \n
+    printf '\e[J%s' $notes
+    string repeat -N -n $above \n
+end
+
 function __saysh_press
     set -l line (commandline | string collect)
     set -l reply (__saysh_call "$line" hook --press fish | string split0)
     test (count $reply) = 3; or return
     set -g __saysh_state $reply[1]
-    if test -n "$reply[2]"
-        # A repaint first moves up to where the prompt began.
-        set -l above (math (count (fish_prompt)) + (commandline --line) - 2)
-        printf '\n\e[J%s' $reply[2]
-        test $above -gt 0; and string repeat -N -n $above \n
-    end
+    test -n "$reply[2]"; and __saysh_show $reply[2]
     test "$reply[3]" = "$line"; or commandline --replace -- $reply[3]
     commandline -f repaint
 end
