@@ -21,6 +21,7 @@ func (a *app) fixCommand() subcommand {
 		Name:  "fix",
 		Usage: "correct the last command that failed, without running it again",
 		UsageText: `saysh fix [flags]
+
 make 2>&1 | saysh fix
 saysh fix -c 'gti status'`,
 		Flags: slices.Concat([]urfave.Flag{

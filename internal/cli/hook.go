@@ -24,7 +24,9 @@ func (a *app) hookCommand() subcommand {
 	return subcommand{maxWords: 1, Command: &urfave.Command{
 		Name:  "hook",
 		Usage: "print the key binding for bash, zsh or fish",
-		UsageText: `eval "$(saysh hook bash)"   # in ~/.bashrc
+		UsageText: `saysh hook [--key KEY] bash|zsh|fish
+
+eval "$(saysh hook bash)"   # in ~/.bashrc
 eval "$(saysh hook zsh)"    # in ~/.zshrc
 saysh hook fish | source    # in ~/.config/fish/config.fish`,
 		Flags: []urfave.Flag{
