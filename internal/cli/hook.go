@@ -24,7 +24,7 @@ func (a *app) hookCommand() subcommand {
 	return subcommand{maxWords: 1, Command: &urfave.Command{
 		Name:  "hook",
 		Usage: "print the key binding for bash, zsh or fish",
-		UsageText: `saysh hook [--key KEY] bash|zsh|fish
+		UsageText: `saysh hook bash|zsh|fish
 
 eval "$(saysh hook bash)"   # in ~/.bashrc
 eval "$(saysh hook zsh)"    # in ~/.zshrc
