@@ -58,6 +58,7 @@ type Agent struct {
 	// working is held for a whole task or undo, and guards what follows.
 	working  sync.Mutex
 	dir      string
+	cameFrom string
 	messages []model.Message // what a chat model remembers
 	focus    focus           // what a translating one does
 	undoable applied

@@ -1,33 +1,35 @@
 package agent
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"saysh/internal/run"
 	"saysh/internal/suggest/shell"
 	"saysh/safety"
 )
 
 func (a *Agent) enter(dir string) {
-	a.dir = dir
+	a.cameFrom, a.dir = cmp.Or(a.dir, dir), dir
 	a.change(func() { a.shownDir = dir })
 }
 
 // followCd moves the agent to where a command that succeeded left its shell,
-// and returns a remark if there is one to make.
-func (a *Agent) followCd(p safety.Assessment, command string) (remark string) {
-	dir := destination(command, p.Calls, a.dir)
+// and reports whether it could.
+func (a *Agent) followCd(p run.Proposal) bool {
+	dir := destination(p.Command, p.Calls, a.dir)
 	if dir == a.dir {
-		return ""
+		return true
 	}
 	relative, err := a.Workspace.Locate(a.dir, dir)
 	if err != nil || !isFolder(dir) {
-		return "the next step will not start there, as the agent stays in its workspace"
+		return false
 	}
 	a.enter(filepath.Join(a.Workspace.Dir, relative))
-	return ""
+	return true
 }
 
 // destination reads a line's cd commands, leaving out those in a subshell, a

@@ -72,6 +72,7 @@ var (
 	endsWord     = pattern(`^` + wordEnd)
 	placing      = pattern(`^(?:copy|move|put|go|cd|change|switch|extract|unpack|unzip)\b`)
 	inFolder     = pattern(`^(?:copy|move|go|cd|change|switch|extract|unpack|unzip|create|make|list)\b.* (?:in|into|inside|to|under)$|\bfiles\b.* (?:in|inside|under)$`)
+	namesNew     = pattern(`\b(?:called|named|new)\b.* (?:with|containing) `)
 	existential  = pattern(`\b(?:is|are|was|were) there\b|\bthere (?:is|are|was|were)\b`)
 	emptySubject = pattern(`\b(?:time|day|date|year) (?:is it|it is)\b`)
 )
@@ -87,7 +88,7 @@ func (f focus) resolve(step, dir string) string {
 	for _, at := range reference().FindAllStringSubmatchIndex(masked, -1) {
 		before, words := masked[:at[0]], strings.ToLower(masked[at[2]:at[3]])
 		// In "find x and delete it", the step has its own answer.
-		if strings.Contains(before, " and ") || conditional().MatchString(before) {
+		if strings.Contains(before, " and ") || conditional().MatchString(before) || words == "it" && namesNew().MatchString(before) {
 			break
 		}
 		if !strings.HasSuffix(words, " ") && !endsWord().MatchString(masked[at[3]:]) {
@@ -136,8 +137,7 @@ func (f focus) meaning(words, before, step, dir string) string {
 		return "" // the step names its owner
 	case first == "its":
 		property, tail := rest, ""
-		if strings.HasSuffix(rest, " ") {
-			cut := strings.LastIndex(strings.TrimSpace(rest), " ")
+		if cut := strings.LastIndex(strings.TrimSuffix(rest, " "), " "); cut > 0 && strings.HasSuffix(rest, " ") {
 			property, tail = rest[:cut], rest[cut:]
 		}
 		return phrase("the "+property+" of ", spell(subject, dir), tail)

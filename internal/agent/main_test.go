@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"testing"
@@ -21,6 +22,7 @@ import (
 
 func TestMain(m *testing.M) {
 	sandbox.Init()
+	flag.Set("rapid.seed", "1")
 	os.Exit(m.Run())
 }
 

@@ -1,7 +1,9 @@
 package agent
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 )
 
 const (
@@ -13,6 +15,11 @@ const (
 	sequels = `then|after that|afterwards|finally|lastly|once (?:that is|that's) done|when (?:that is |that's )?done`
 )
 
+// pattern compiles an expression when it is first used. It ignores case.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + expression) })
+}
+
 var (
 	quotation  = pattern("(?:^|[\\s(:=])(\"[^\"\n]*\"|'[^'\n]*'|`[^`\n]*`|“[^”\n]*”|‘[^’\n]*’)")
 	listMarker = pattern(`(?m)^[ \t]*(?:[-*•]|(?:step )?\d{1,2}[.):])[ \t]+`)
@@ -23,10 +30,11 @@ var (
 	opening  = pattern(`^(?:(?:` + sequels + `|first(?:ly)?,|first of all|second(?:ly)?,|next,|please|and|also|ok(?:ay)?|hi|hello|thanks|thank you|` +
 		`(?:can|could|would) you|i (?:want|need|would like)(?: you)? to)(?:[,! ]+|$))+`)
 	firstOrNext  = pattern(`^(?:first|next) ((?:` + lookVerbs + `|` + actVerbs + `) )`)
-	abbreviation = pattern(`\b(?:e\.g|i\.e|etc|vs|approx)$`)
+	abbreviation = pattern(`[ (](?:e\.g|i\.e|vs|approx)\.$`)
 	conditional  = pattern(`^(?:if|for each|for every|unless|while)\b`)
 	looks        = pattern(`^(?:` + lookVerbs + `)\b`)
 	usesOutput   = pattern(`\b(?:them|those|these|their|each one|the (?:results?|output|matches|list|count|total))\b|^(?:save|write|store|put|append) (?:it|that) (?:to|in|into|as)\b`)
+	setsPlace    = pattern(`^in(?:side)? ((?:the )?(?:"[^"]+"|\S+)(?: folder| directory)?)[:,]?$`)
 	standsAlone  = pattern(`\w\.\w|/|\b(?:it|its|there|here|folder|directory|called|named)\b`)
 )
 
@@ -39,6 +47,8 @@ func Split(message string) (steps []string) {
 	add := func(end int) {
 		clause, bare := tidy(text[start:end]), tidy(masked[start:end])
 		switch last := len(steps) - 1; {
+		case end < len(text) && setsPlace().MatchString(clause):
+			steps = append(steps, setsPlace().ReplaceAllString(strings.TrimSuffix(clause, ":"), "go to $1"))
 		case clause == "", strings.HasSuffix(clause, ":") && end < len(text) && !standsAlone().MatchString(bare):
 		case last >= 0 && continues(steps[last], bare, joint):
 			steps[last] += joiner(steps[last], joint) + clause
@@ -51,7 +61,7 @@ func Split(message string) (steps []string) {
 		switch {
 		case at[4] >= 0:
 			next, weak = at[5], text[at[4]:at[5]]
-		case abbreviation().MatchString(masked[max(0, end-8):end]):
+		case abbreviation().MatchString(masked[max(0, end-8) : end+1]):
 			continue
 		case strings.HasPrefix(masked[end:], "/"), strings.ContainsAny(masked[end:end+1], `"'`):
 			end++

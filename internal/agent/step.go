@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,8 +61,11 @@ func (a *Agent) perform(ctx context.Context, title string, request suggest.Reque
 	_ = a.Journal.About(request.Text, suggestion).Record(outcome) // the journal does its own complaining
 
 	status, remark := s.verdict(outcome, err)
-	if status == Done && request.Env.Dir == a.dir {
-		remark = cmp.Or(a.followCd(s.proposal.Assessment, suggestion.Command), remark)
+	if status == Done && !a.followCd(s.proposal) {
+		remark = "the agent stays in its workspace, so no later step starts there"
+		if s.proposal.ShellStateOnly {
+			status = Failed // or the next step would act on the wrong folder
+		}
 	}
 	if outcome.State == run.Applied {
 		a.offerUndo(applied{s.card, s.trial.Set})

@@ -49,16 +49,21 @@ func (a *Agent) use(ctx context.Context, c call) result {
 		return a.lookUp("Search the history for "+cmp.Or(c.Input, "anything"), func() (string, error) { return a.searchHistory(c.Input) })
 	case "rules":
 		return a.lookUp("Show the guard rules", showRules)
+	case "run":
+		return a.runCommand(ctx, "Run a command", c.Input, a.dir)
 	}
-	title, command, dir := "Run a command", c.Input, a.dir
-	var err error
-	if c.Tool != "run" {
-		// From the top, so that a preview covers any path in the workspace.
-		title, dir = strings.ToUpper(c.Tool[:1])+c.Tool[1:]+" "+cmp.Or(c.Input, "this folder"), a.Workspace.Dir
-		command, err = a.fileCommand(c)
+	title := c.Tool + " " + cmp.Or(c.Input, "this folder")
+	command, err := a.fileCommand(c)
+	if err != nil {
+		return a.record(Card{Text: title, Status: Refused, Remark: err.Error()})
 	}
-	request, rulesErr := a.request("", dir)
-	if err = cmp.Or(err, rulesErr); err != nil {
+	// From the top, so that a preview covers any path in the workspace.
+	return a.runCommand(ctx, title, command, a.Workspace.Dir)
+}
+
+func (a *Agent) runCommand(ctx context.Context, title, command, dir string) result {
+	request, err := a.request("", dir)
+	if err != nil {
 		return a.record(Card{Text: title, Status: Refused, Remark: err.Error()})
 	}
 	return a.perform(ctx, title, request, request.Review(command))

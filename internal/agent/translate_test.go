@@ -10,14 +10,16 @@ import (
 
 func TestSplit(t *testing.T) {
 	for message, want := range map[string]string{
-		"list the files": "list the files",
+		"go to /etc then list the files": "go to /etc|list the files",
+		"list the files":                 "list the files",
 		"Please make a folder a, then copy b.txt there. Finally, list it.": "make a folder a|copy b.txt there|list it",
 		"first gzip a.log and then delete b.log; after that show c.log":    "gzip a.log|delete b.log|show c.log",
 		"create a folder logs and move a.log into it":                      "create a folder logs|move a.log into it",
 		"copy a.txt to b.txt, rename c.txt to d.txt, and delete e.txt":     "copy a.txt to b.txt|rename c.txt to d.txt|delete e.txt",
 		"\ufeffDo this:\r\n1. make a\r\n2) make b\r\n\r\n- make c\r\n":     "make a|make b|make c",
 		"1. make a 2. make b 3. show the first 2 lines":                    "make a|make b|show the first 2 lines",
-		"In the docs folder:\n- list the files":                            "In the docs folder: list the files",
+		"In the docs folder:\n- list the files":                            "go to the docs folder|list the files",
+		"in docs, delete a.txt":                                            "go to docs|delete a.txt",
 		"Can you show a.txt? Then count its lines. Thanks!":                "show a.txt|count its lines",
 		`write "first, then copy. Go" to a.txt then show it`:               `write "first, then copy. Go" to a.txt|show it`,
 		`create "my notes". Show it`:                                       `create "my notes"|Show it`,
@@ -56,16 +58,27 @@ func TestSplitLosesNoName(t *testing.T) {
 	})
 }
 
+func checkSteps(t interface{ Errorf(string, ...any) }, message string) {
+	known := focus{subjects: []string{"/w/a"}, file: "/w/a", folder: "/w/b"}
+	for _, step := range Split(message) {
+		if known.resolve(step, "/w") == "" {
+			t.Errorf("%q has an empty step", message)
+		}
+	}
+}
+
+func TestNoJumbleGivesAnEmptyStep(t *testing.T) {
+	piece := rapid.SampledFrom(strings.Split("it|its|there|to|in|the file|then|and|copy|find|them|1.|2)|.|,|:|/|\"|'|“|”|\n| |\xff", "|"))
+	rapid.Check(t, func(t *rapid.T) {
+		pieces := rapid.SliceOfN(piece, 0, 30).Draw(t, "pieces")
+		checkSteps(t, strings.Join(pieces, " "))
+		checkSteps(t, strings.Join(pieces, ""))
+	})
+}
+
 func FuzzSplit(f *testing.F) {
 	f.Add("1. make “a”. 2. move its copy to that folder, then show it there")
-	known := focus{subjects: []string{"/w/a"}, file: "/w/a", folder: "/w/b"}
-	f.Fuzz(func(t *testing.T, message string) {
-		for _, step := range Split(message) {
-			if known.resolve(step, "/w") == "" {
-				t.Errorf("%q has an empty step", message)
-			}
-		}
-	})
+	f.Fuzz(func(t *testing.T, message string) { checkSteps(t, message) })
 }
 
 func TestResolve(t *testing.T) {
@@ -96,7 +109,7 @@ func TestResolve(t *testing.T) {
 	for _, step := range []string{
 		"how many files are there", "what time is it", `search for "it" here`, "show it.txt", "list items in this folder",
 		"find b.txt and delete it", "delete the folder logs", "delete the folder in docs", "show the file with the most lines",
-		"open b.txt with its default program",
+		"make a folder called x with b.txt in it", "open b.txt with its default program",
 	} {
 		if got := file.resolve(step, "/w"); got != step {
 			t.Errorf("%q became %q", step, got)
@@ -108,7 +121,7 @@ func TestEachStepIsTranslatedWithTheNamesOfTheLast(t *testing.T) {
 	a := newAgent(t, map[string]string{"work/a.txt": "alpha\n"})
 	a.Suggester.Model = phrasebook{
 		"create a folder called old": {"mkdir old"}, "move a.txt to old": {"mv a.txt old/"},
-		"go to old": {"cd old"}, "show a.txt": {"cat a.txt"},
+		"show a.txt": {"cat a.txt"},
 	}
 	wantStatuses(t, task(t, a, "create a folder called old, move a.txt there, then go to that folder", yes), Done, Done, Done)
 	cards := task(t, a, "show the file. Search the history for mkdir, then show the guard rules", yes)
@@ -119,12 +132,21 @@ func TestEachStepIsTranslatedWithTheNamesOfTheLast(t *testing.T) {
 	}
 }
 
+func TestMovingAboutNeedsNoModel(t *testing.T) {
+	a := newAgent(t, map[string]string{"work/my docs/-old/a": ""})
+	for _, c := range [][2]string{{"go into the my docs folder", "my docs"}, {`enter "-old"`, "my docs/-old"}, {"go up one level", "my docs"}, {"go back", "my docs/-old"}} {
+		if task(t, a, c[0], unasked(t)); a.dir != a.Workspace.Dir+"/"+c[1] {
+			t.Errorf("%q led to %s", c[0], a.dir)
+		}
+	}
+}
+
 func TestAStepThatDoesNotSucceedEndsTheTask(t *testing.T) {
 	a := newAgent(t, map[string]string{"work/a.txt": "a"})
 	a.Suggester.Model = phrasebook{
 		"show b.txt": {"cat b.txt"}, "delete a.txt": {"rm a.txt"}, "restart cups": {"sudo service cups restart"}, "copy a.txt": {"cp a.txt <target>"},
 	}
-	for _, first := range []string{"show b.txt", "restart cups", "copy a.txt", "sing"} {
+	for _, first := range []string{"show b.txt", "restart cups", "copy a.txt", "sing", "go up", "undo that"} {
 		cards := task(t, a, first+" then delete a.txt", yes)
 		if last := cards[len(cards)-1]; content(a, "a.txt") == missing || !strings.Contains(last.Text, "• delete a.txt") {
 			t.Fatalf("got %+v", cards)

@@ -16,7 +16,7 @@ function step(node) {
     [el("div.head"), (c) => [c.text, c.risk, c.cmd, c.status], head],
     [el("pre.command"), (c) => c.cmd, (c) => c.cmd],
     [el("div.explanation"), (c) => c.explanation, explanation],
-    [el("ul.warnings"), (c) => [c.risk, c.reasons, c.warnings], warnings],
+    [el("ul.warnings"), (c) => [c.risk, c.reasons, c.warnings, !c.changes], warnings],
     [el("ul.changes"), (c) => c.changes, (c) => (c.changes ?? []).map(change)],
     [el("pre.output", { tabIndex: 0, ariaLive: "off" }), (c) => c.output, (c) => c.output.replaceAll("\r\n", "\n").trimEnd()],
     [el("div.foot"), (c) => [c.status, c.question, c.canUndo, c.remark], foot],
@@ -47,11 +47,8 @@ function explanation({ explanation: parts }) {
 }
 
 function warnings(card) {
-  const reasons = card.risk === "high" || card.risk === "danger" || !card.changes ? card.reasons : null;
-  return [
-    ...(card.risk === "low" ? [] : reasons ?? []).map((reason) => el("li", sentence(reason))),
-    ...(card.warnings ?? []).map((warning) => el("li", sentence(warning))),
-  ];
+  const saidByPreview = card.risk === "medium" && card.changes;
+  return [!saidByPreview && card.reasons, card.warnings].flat().filter(Boolean).map((text) => el("li", sentence(text)));
 }
 
 function change({ kind, what, diff }) {

@@ -20,6 +20,7 @@ export function showUpdate(update) {
   byId("thinking").hidden = !update.busy || !!document.querySelector("[data-status=waiting], [data-status=running]");
   byId("stop").hidden = !update.busy;
   byId("send").hidden = update.busy;
+  for (const undo of document.querySelectorAll(".undo")) undo.disabled = update.busy;
   // A button that has gone must not take the keyboard's place with it.
   if (focused.hidden || (focused === document.body && getSelection().isCollapsed)) message.focus();
   if (following) scroller.scrollTop = scroller.scrollHeight;

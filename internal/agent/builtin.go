@@ -1,0 +1,50 @@
+package agent
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+)
+
+var (
+	asksForRules   = pattern(`^(?:(?:show|list|print|display)(?: me)?|what are)(?: all)?(?: the| my| your)? (?:guard rules|rules|blocked paths)$`)
+	asksForHistory = pattern(`^(?:search|show|look in|check)(?: me)?(?: the| my)? (?:saysh |command )?history(?: for (.+))?$`)
+	asksToUndo     = pattern(`^(?:undo|revert)(?: that| it| this| the last (?:step|change))?$`)
+	asksToGoBack   = pattern(`^(?:go back|return)$`)
+	asksToGoUp     = pattern(`^(?:go|move) (?:back )?(?:up(?: (?:a|one) (?:level|folder|directory))?|to the parent (?:folder|directory))$`)
+	asksToEnter    = pattern(`^(?:(?:go|cd|change|switch|navigate)(?: back| directory)?(?: to| into| in| inside)?|enter) (?:the )?(?:folder |directory )?(.+?)(?: folder| directory)?$`)
+)
+
+// builtin does a step that is about the agent's own state, of which a
+// translating model knows nothing. It returns false for any other step.
+func (a *Agent) builtin(ctx context.Context, text string) (result, bool) {
+	if match := asksForHistory().FindStringSubmatch(text); match != nil {
+		return a.use(ctx, call{Tool: "history", Input: unquoted(match[1])}), true
+	}
+	switch folder := a.folderToEnter(text); {
+	case asksForRules().MatchString(text):
+		return a.use(ctx, call{Tool: "rules"}), true
+	case asksToUndo().MatchString(text):
+		a.say("Press Undo on the last step that changed something. Only a step that had a preview has that button.")
+		return result{}, true
+	case folder != "":
+		return a.runCommand(ctx, text, "cd "+operand(folder), a.dir), true
+	}
+	return result{}, false
+}
+
+// folderToEnter returns the existing folder that a step asks to go to, or "".
+func (a *Agent) folderToEnter(text string) string {
+	switch match := asksToEnter().FindStringSubmatch(text); {
+	case asksToGoBack().MatchString(text):
+		back, _ := filepath.Rel(a.dir, a.cameFrom) // both are absolute
+		return back
+	case asksToGoUp().MatchString(text):
+		return ".."
+	case match != nil && isFolder(absolute(a.dir, unquoted(match[1]))):
+		return unquoted(match[1])
+	}
+	return ""
+}
+
+func unquoted(text string) string { return strings.Trim(text, "\"'`“”‘’") }
