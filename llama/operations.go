@@ -96,4 +96,3 @@ func (w worker) attend(op *tensor) bool {
 	}
 	return true
 }
-
