@@ -12,8 +12,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/mattn/go-sqlite3"
-
 	"saysh/internal/run"
 )
 
@@ -139,22 +137,28 @@ func (s *Store) use(wait time.Duration, work func(*sql.DB) error) error {
 	for deadline := time.Now().Add(wait); locked(err) && time.Now().Before(deadline); err = try() {
 		time.Sleep(10 * time.Millisecond)
 	}
-	switch code(err) {
-	case 0:
+	switch faultOf(err) {
+	case notSQLite:
 		return err
-	case sqlite3.ErrNotADB, sqlite3.ErrCorrupt:
+	case damaged:
 		return fmt.Errorf("the history %q is damaged: %w\nmove it away to start a new one", s.path, err)
 	}
 	return fmt.Errorf("cannot use the history %q: %w", s.path, err)
 }
 
-func code(err error) sqlite3.ErrNo {
-	fault, _ := errors.AsType[sqlite3.Error](err)
-	return fault.Code
-}
+// A fault is the kind of an error of SQLite's.
+type fault int
+
+const (
+	notSQLite fault = iota
+	busy
+	unwritable
+	damaged
+	otherFault
+)
 
 func readOnly(err error) bool {
-	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || code(err) == sqlite3.ErrReadonly
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || faultOf(err) == unwritable
 }
 
-func locked(err error) bool { return code(err) == sqlite3.ErrBusy }
+func locked(err error) bool { return faultOf(err) == busy }
