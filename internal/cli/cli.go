@@ -34,6 +34,7 @@ type app struct {
 	sharedFlags
 	loaded        *config.Settings
 	variablesRead bool
+	picked        string // the answer to -m -
 	opened        *history.Journal
 	// These are fields so that tests can script the model. The second is for prose.
 	openModel, openChatModel func(context.Context) (model.Model, error)

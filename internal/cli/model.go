@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -32,11 +33,12 @@ func (a *app) backend(ctx context.Context, open func(setup.Model, *config.Settin
 	if err != nil {
 		return nil, err
 	}
-	name := settings.Model
+	name := cmp.Or(a.picked, settings.Model)
 	if name == pickModel {
 		if name, err = a.pickFromBackend(ctx, settings); err != nil {
 			return nil, err
 		}
+		a.picked = name
 	}
 	if settings.Model == pickModel && settings.API != config.Builtin || usesServer(settings, name) {
 		return a.serverModel(settings, name)
