@@ -183,12 +183,12 @@ func TestUninstall(t *testing.T) {
 	stop := func() error { stopped = true; return nil }
 
 	w.answer(false)
-	if err := w.Uninstall(t.Context(), stop); !errors.Is(err, ErrDeclined) || stopped || len(Installed()) != 2 {
+	if err := w.Uninstall(t.Context(), nil, stop); !errors.Is(err, ErrDeclined) || stopped || len(Installed()) != 2 {
 		t.Fatalf("got %v, with %v installed", err, Installed())
 	}
 	w.says(files.DataDir(), files.StateDir())
 	w.answer(true)
-	w.must(w.Uninstall(t.Context(), stop))
+	w.must(w.Uninstall(t.Context(), nil, stop))
 	if untouched(); !stopped {
 		t.Error("the resident was not stopped")
 	}

@@ -34,11 +34,12 @@ func storedFolders() []folder {
 	return found
 }
 
-// Uninstall lists what saysh has stored and, after asking, calls stop to end
-// the resident and removes it all. It follows no link, so a linked model stays.
-func (in Installer) Uninstall(ctx context.Context, stop func() error) error {
+// Uninstall lists what saysh has stored and the given links to the program.
+// After asking, it calls stop to end the resident and removes them all. It
+// follows no link, so a linked model stays.
+func (in Installer) Uninstall(ctx context.Context, links []string, stop func() error) error {
 	folders := storedFolders()
-	if len(folders) == 0 {
+	if len(folders)+len(links) == 0 {
 		in.Streams.Notef("saysh has stored nothing.")
 		return nil
 	}
@@ -51,6 +52,9 @@ func (in Installer) Uninstall(ctx context.Context, stop func() error) error {
 		}
 		in.Streams.Notef("%8s  %s (%s)", formatSize(folderSize(f.path)), term.VisibleLine(f.path), f.holds)
 	}
+	for _, link := range links {
+		in.Streams.Notef("%8s  %s (a link to saysh)", "", term.VisibleLine(link))
+	}
 	if in.DryRun {
 		return nil
 	}
@@ -62,6 +66,11 @@ func (in Installer) Uninstall(ctx context.Context, stop func() error) error {
 	}
 	for _, f := range folders {
 		if err := removeFolder(f.path); err != nil {
+			return err
+		}
+	}
+	for _, link := range links {
+		if err := os.Remove(link); err != nil {
 			return err
 		}
 	}

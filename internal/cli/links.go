@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -14,6 +15,8 @@ import (
 	"saysh/internal/term"
 )
 
+func linkNames() []string { return []string{askName, "computer"} }
+
 // offerLinks offers the binary's other names, where no program or file has them.
 func (a *app) offerLinks(ctx context.Context) error {
 	binary, err := os.Executable()
@@ -21,7 +24,7 @@ func (a *app) offerLinks(ctx context.Context) error {
 		return err
 	}
 	dir := linkDir(binary)
-	free := slices.DeleteFunc([]string{askName, "computer"}, func(name string) bool {
+	free := slices.DeleteFunc(linkNames(), func(name string) bool {
 		return slices.ContainsFunc(append(pathDirs(), dir), func(dir string) bool { return exists(filepath.Join(dir, name)) })
 	})
 	if len(free) == 0 {
@@ -46,9 +49,30 @@ func (a *app) offerLinks(ctx context.Context) error {
 	return nil
 }
 
+// ourLinks finds the links that offerLinks made, and that this user may remove.
+func ourLinks() (links []string) {
+	binary, err := os.Executable()
+	if err != nil {
+		return nil
+	}
+	userDir, _ := filepath.EvalSymlinks(userBinDir()) // as the binary's path is
+	for _, dir := range slices.Compact([]string{cmp.Or(userDir, userBinDir()), filepath.Dir(binary)}) {
+		for _, name := range linkNames() {
+			link := filepath.Join(dir, name)
+			// The name is enough: the binary may have moved since.
+			if target, _ := os.Readlink(link); filepath.Base(target) == filepath.Base(binary) && unix.Access(dir, unix.W_OK) == nil {
+				links = append(links, link)
+			}
+		}
+	}
+	return links
+}
+
+func userBinDir() string { return filepath.Join(files.Home(), ".local", "bin") }
+
 // linkDir is ~/.local/bin, unless only the binary's own folder would be found.
 func linkDir(binary string) string {
-	own, usual := filepath.Dir(binary), filepath.Join(files.Home(), ".local", "bin")
+	own, usual := filepath.Dir(binary), userBinDir()
 	if !onPath(usual) && onPath(own) && unix.Access(own, unix.W_OK) == nil {
 		return own
 	}

@@ -88,7 +88,7 @@ func (a *app) setup(ctx context.Context, o setupOptions) (err error) {
 	case o.printURLs:
 		return setup.PrintURLs(a.Out, o.size)
 	case o.uninstall:
-		return installer.Uninstall(ctx, stopResident)
+		return installer.Uninstall(ctx, ourLinks(), stopResident)
 	case o.bundle != "":
 		return a.bundle(ctx, installer, o)
 	case o.from != "":
