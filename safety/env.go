@@ -26,8 +26,7 @@ type Env struct {
 // CurrentEnv describes this process.
 func CurrentEnv() Env {
 	env := Env{Home: files.Home(), User: os.Getenv("USER"), Vars: map[string]string{}, FS: hostFS{}}
-	dir, _ := os.Getwd() // a folder that was deleted has no name
-	env.Dir = cmp.Or(dir, "/")
+	env.Dir = workingDir()
 	if env.User == "" {
 		if u, err := user.Current(); err == nil {
 			env.User = u.Username
@@ -38,6 +37,15 @@ func CurrentEnv() Env {
 		env.Vars[name] = value
 	}
 	return env
+}
+
+// workingDir also names a folder that was deleted, since ".." still leads out of it.
+func workingDir() string {
+	if dir, err := os.Getwd(); err == nil {
+		return dir
+	}
+	dir, _ := os.Readlink("/proc/self/cwd")
+	return cmp.Or(strings.TrimSuffix(dir, " (deleted)"), os.Getenv("PWD"), "/")
 }
 
 func (e Env) withDefaults() Env {

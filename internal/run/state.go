@@ -43,8 +43,8 @@ func (s *shellState) adopt() error {
 	if entries == "" {
 		return nil
 	}
-	after := variables(strings.Split(entries, "\x00"))
-	for name := range variables(s.before) {
+	before, after := variables(s.before), variables(strings.Split(entries, "\x00"))
+	for name := range before {
 		if _, kept := after[name]; !kept {
 			err = errors.Join(err, os.Unsetenv(name))
 		}
@@ -52,7 +52,11 @@ func (s *shellState) adopt() error {
 	for name, value := range after {
 		err = errors.Join(err, os.Setenv(name, value))
 	}
-	return errors.Join(err, os.Chdir(dir))
+	// As in any shell, deleting the working folder leaves us in it.
+	if moving := os.Chdir(dir); dir != before["PWD"] {
+		err = errors.Join(err, moving)
+	}
+	return err
 }
 
 // variables leaves out those that every shell sets for itself.
