@@ -27,8 +27,8 @@ func (a *app) printSuggestions(suggestions []suggest.Suggestion, settings *confi
 	return nil
 }
 
-// printBare is for scripts, which may run whatever they get.
-func (a *app) printBare(suggestions []suggest.Suggestion) error {
+// printForScript withholds what is unfit to run, as a script may run whatever it gets.
+func (a *app) printForScript(suggestions []suggest.Suggestion, asJSON bool) error {
 	if best := suggestions[0]; best.Risk == safety.Danger {
 		return &safety.RefusedError{
 			Reason: "the command is dangerous: " + strings.Join(best.Reasons, "; "),
@@ -38,10 +38,13 @@ func (a *app) printBare(suggestions []suggest.Suggestion) error {
 	if err := suggestions[0].Incomplete(); err != nil {
 		return err
 	}
-	for _, s := range suggestions {
-		if s.Risk == safety.Danger || s.Incomplete() != nil {
-			continue
-		}
+	fit := slices.DeleteFunc(slices.Clone(suggestions), func(s suggest.Suggestion) bool {
+		return s.Risk == safety.Danger || s.Incomplete() != nil
+	})
+	if asJSON {
+		return a.printAsJSON(fit...)
+	}
+	for _, s := range fit {
 		s.ShowWarnings(a.Err)
 		if err := a.printCommand(s.Command, ""); err != nil {
 			return err

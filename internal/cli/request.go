@@ -117,10 +117,10 @@ func (a *app) deliver(ctx context.Context, request suggest.Request, suggestions 
 	switch {
 	case o.run.wanted():
 		return a.runSuggestion(ctx, request, suggestions, o.run, settings)
+	case o.quiet:
+		err = a.printForScript(suggestions, o.json)
 	case o.json:
 		err = a.printAsJSON(suggestions...)
-	case o.quiet:
-		err = a.printBare(suggestions)
 	default:
 		err = a.printSuggestions(suggestions, settings)
 	}
