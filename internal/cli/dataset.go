@@ -25,10 +25,12 @@ func (a *app) datasetCommand() subcommand {
 	return subcommand{Command: &urfave.Command{
 		Name:  "dataset",
 		Usage: "write requests and commands as JSON Lines, to train a model on",
+		UsageText: `saysh dataset --count 100
+saysh dataset --output train.jsonl --test test.jsonl`,
 		Flags: []urfave.Flag{
 			&urfave.IntFlag{Name: "count", Value: 15000, Usage: "write `N` training rows", Destination: &o.Count},
 			&urfave.Uint64Flag{Name: "seed", Value: 1, Usage: "the same `N` gives the same rows", Destination: &o.Seed},
-			&urfave.StringFlag{Name: "format", Value: string(train.Rows), Usage: "rows, chat or chat-json", Destination: &o.format},
+			&urfave.StringFlag{Name: "format", Value: string(train.Rows), Usage: "write in `FORMAT`: rows, chat or chat-json", Destination: &o.format},
 			&urfave.StringFlag{Name: "output", Usage: "write to `FILE` in place of stdout", Destination: &o.output},
 			&urfave.StringFlag{Name: "test", Usage: "also write a test split, with other wordings, to `FILE`", Destination: &o.test},
 			&urfave.StringSliceFlag{Name: "templates", Usage: "add the grammar files in `DIR`", KeepSpace: true, Destination: &o.templates},

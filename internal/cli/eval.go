@@ -44,6 +44,9 @@ func (a *app) evalCommand() subcommand {
 	return subcommand{Command: &urfave.Command{
 		Name:  "eval",
 		Usage: "measure how often a model is right, by running its commands in a sandbox",
+		UsageText: `saysh eval
+saysh eval --models tiny,1.5b
+saysh eval --tasks mine/ -k 3`,
 		Flags: append([]urfave.Flag{
 			text(&o.tasks, "tasks", "use the tasks at `PATH`, a file or its folder, and not the built-in ones"),
 			text(&o.only, "scenario-id", "run only the tasks with these `IDS`, separated by commas"),

@@ -20,6 +20,9 @@ func (a *app) historyCommand() subcommand {
 	return subcommand{Command: &urfave.Command{
 		Name:  "history",
 		Usage: "list past requests and what became of them",
+		UsageText: `saysh history
+saysh history --search 'tar backup' -n 5
+saysh history --clear`,
 		Flags: []urfave.Flag{
 			&urfave.StringFlag{Name: "search", Aliases: []string{"s"}, Usage: "only entries that have all these `WORDS`", Destination: &o.search},
 			&urfave.IntFlag{Name: "num", Aliases: []string{"n"}, Usage: "only the last `N` entries; 0 is all", Destination: &o.count,

@@ -27,7 +27,7 @@ type call struct {
 // route decides between a request and a subcommand. Flags count only before
 // the first word of a request, and after "--" everything is one.
 func route(args []string, requestFlags []urfave.Flag, subcommands []subcommand) (call, error) {
-	leading, words, err := takeFlags(args, requestFlags)
+	leading, words, err := takeFlags(args, requestFlags, "saysh")
 	if err != nil {
 		return call{}, err
 	}
@@ -39,18 +39,25 @@ func route(args []string, requestFlags []urfave.Flag, subcommands []subcommand) 
 		return call{args: []string{"--help"}}, nil
 	}
 	for _, sub := range subcommands {
+		if slices.Equal(words, []string{"help", sub.Name}) {
+			return call{args: []string{sub.Name, "--help"}}, nil
+		}
 		if sub.Name != words[0] {
 			continue
 		}
-		own, rest, err := takeFlags(words[1:], sub.Flags)
+		name := "saysh " + sub.Name
+		own, rest, err := takeFlags(words[1:], sub.Flags, name)
 		// Were "hook bash --key alt-a" a request, a start-up file would run the answer.
 		if err == nil && sub.maxWords == 1 && len(rest) > 1 {
 			var later, more []string
-			if later, more, err = takeFlags(rest[1:], sub.Flags); len(more) == 0 {
+			if later, more, err = takeFlags(rest[1:], sub.Flags, name); len(more) == 0 {
 				own, rest = append(own, later...), rest[:1]
 			}
 		}
 		if err != nil || len(rest) <= sub.maxWords {
+			if _, _, misplaced := takeFlags(args, sub.Flags, name); misplaced != nil {
+				err = misplaced
+			}
 			return call{slices.Concat([]string{sub.Name}, leading, own), rest}, err
 		}
 		// As a request, `guard --block my notes` would succeed and block nothing.
@@ -64,7 +71,7 @@ func route(args []string, requestFlags []urfave.Flag, subcommands []subcommand) 
 
 // takeFlags splits args before the first word that is no flag or flag's value.
 // It spells each flag as --name or --name=value.
-func takeFlags(args []string, known []urfave.Flag) (flags, rest []string, err error) {
+func takeFlags(args []string, known []urfave.Flag, command string) (flags, rest []string, err error) {
 	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' {
 		arg := args[0]
 		if args = args[1:]; arg == "--" {
@@ -75,7 +82,7 @@ func takeFlags(args []string, known []urfave.Flag) (flags, rest []string, err er
 			wantsValue, found := lookUpFlag(name, known)
 			switch {
 			case !found:
-				return nil, nil, usagef("unknown flag %q\nsee `saysh --help`; put -- before a request that starts with a dash", arg)
+				return nil, nil, usagef("unknown flag %q\nsee `%s --help`; to make it part of a request, put -- first", arg, command)
 			case wantsValue && !hasValue && len(args) == 0:
 				return nil, nil, usagef("%s needs a value", arg)
 			case wantsValue && !hasValue:

@@ -24,6 +24,8 @@ func TestRoute(t *testing.T) {
 		{"explain --json ls -l", "explain --json", "ls -l"},
 		{"hook bash --key alt-a", "hook --key=alt-a", "bash"},
 		{"hook into git --quiet", "", "hook into git --quiet"},
+		{"help setup", "setup --help", ""},
+		{"help setup a venv", "", "help setup a venv"},
 		{"-- doctor", "", "doctor"},
 		{"- x", "", "- x"},
 	} {

@@ -26,7 +26,10 @@ func DefaultPath() string { return filepath.Join(files.ConfigDir(), "config.json
 // file at DefaultPath may be missing.
 func Load(path string) (*Settings, error) {
 	stored, err := readFile(path)
-	if err != nil && !(errors.Is(err, fs.ErrNotExist) && path == DefaultPath()) {
+	switch missing := errors.Is(err, fs.ErrNotExist); {
+	case missing && path != DefaultPath():
+		return nil, Error{fmt.Errorf("the settings file %q does not exist", path)}
+	case err != nil && !missing:
 		return nil, Error{err}
 	}
 	s := Defaults()

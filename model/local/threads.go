@@ -20,5 +20,5 @@ func governThreads(chosen, cpus int) (int, string) {
 		return chosen, "as you set"
 	}
 	return min(max(cpus/2, 1), maxDefaultThreads),
-		fmt.Sprintf("half of the %d CPUs that saysh may use, at least 1 and at most %d", cpus, maxDefaultThreads)
+		fmt.Sprintf("half of the CPUs that saysh may use (%d), at least 1 and at most %d", cpus, maxDefaultThreads)
 }
