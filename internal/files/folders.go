@@ -4,6 +4,7 @@ package files
 
 import (
 	"os"
+	"os/user"
 	"path/filepath"
 )
 
@@ -29,9 +30,13 @@ func RuntimeDir() string {
 }
 
 // Home returns the user's home folder, or "/" for a user who has none.
+// A service or `env -i` may lack $HOME, and then the account names it.
 func Home() string {
 	if home, err := os.UserHomeDir(); err == nil {
 		return home
+	}
+	if account, err := user.Current(); err == nil && account.HomeDir != "" {
+		return account.HomeDir
 	}
 	return "/"
 }
