@@ -34,6 +34,11 @@ func (in Installer) Adopt(ctx context.Context, path, size string, copy bool) err
 	if size != "" && !strings.EqualFold(size, name) {
 		return fmt.Errorf("%q does not have the checksum of %s\ncopy it again, or leave out --size", path, size)
 	}
+	if _, known := lookUp(name); !known && in.TryModel != nil {
+		if err := in.TryModel(path); err != nil {
+			return err
+		}
+	}
 	verb, toStore := "Link", int64(0)
 	if name == Tiny && !present(mergedPath()) {
 		toStore = mergedSize

@@ -23,6 +23,8 @@ type Installer struct {
 	DryRun bool
 	// KeepDefault installs a model beside the one in use without taking its place.
 	KeepDefault bool
+	// TryModel, if set, must accept a file from outside the catalogue before it is adopted.
+	TryModel func(path string) error
 }
 
 // Install gets a model of the catalogue, or mends it, and makes it the default.

@@ -13,6 +13,7 @@ import (
 	"saysh/internal/config"
 	"saysh/internal/files"
 	"saysh/internal/term"
+	"saysh/model/local"
 	"saysh/model/resident"
 	"saysh/setup"
 )
@@ -80,7 +81,7 @@ func (o setupOptions) check(c *urfave.Context) error {
 }
 
 func (a *app) setup(ctx context.Context, o setupOptions) (err error) {
-	installer := setup.Installer{Streams: a.Streams, DryRun: o.dryRun}
+	installer := setup.Installer{Streams: a.Streams, DryRun: o.dryRun, TryModel: tryModel}
 	if !o.auto {
 		installer.Confirm = term.Confirm
 	}
@@ -117,6 +118,15 @@ func (a *app) bundle(ctx context.Context, installer setup.Installer, o setupOpti
 	return installer.Bundle(ctx, o.bundle, settings.Model, setup.Binary{Path: path, Build: buildName()})
 }
 
+// tryModel keeps a file that does not load from becoming the default.
+func tryModel(path string) error {
+	m, err := local.Open(local.Options{Path: path, Threads: 1})
+	if err != nil {
+		return fmt.Errorf("%v\nnothing was installed", err) // a failure of setup, not of generation
+	}
+	return m.Close()
+}
+
 func stopResident() error {
 	if err := resident.Stop(files.RuntimeDir()); !errors.Is(err, resident.ErrNotRunning) {
 		return err
@@ -126,9 +136,13 @@ func stopResident() error {
 
 // noteNextStep also warns if requests will not use what was just set up.
 func (a *app) noteNextStep() {
-	settings, err := a.settings()
+	settings, err := a.backendSettings()
 	if err != nil {
 		a.Notef("The settings need mending first: %v", err)
+		return
+	}
+	if usesServer(settings, settings.Model) {
+		a.Notef("Your settings send requests to a server, though. To change that: saysh --init")
 		return
 	}
 	installed, _ := setup.Locate("")

@@ -12,6 +12,7 @@ import (
 
 	"saysh/llama"
 	"saysh/model"
+	"saysh/model/gguf"
 	"saysh/model/local/draft"
 )
 
@@ -48,7 +49,7 @@ func Open(options Options) (*Model, error) {
 	}
 	weights, err := llama.Load(options.Path)
 	if err != nil {
-		return nil, &model.Error{Cause: err}
+		return nil, &model.Error{Cause: cmp.Or(gguf.Check(options.Path), err)} // ours is the plainer reason
 	}
 	profile, err := model.ProfileNamed(cmp.Or(weights.Metadata(model.ProfileKey), options.Profile))
 	if err != nil {
