@@ -61,9 +61,11 @@ func (d *dialogue) choose(ctx context.Context, options []suggest.Suggestion) (su
 		case "q", "quit", "exit", "cancel", "n", "no":
 			return suggest.Suggestion{}, cancel, nil
 		}
-		switch n, _ := strconv.Atoi(reply); {
-		case n < 1 || n > len(options):
+		switch n, err := strconv.Atoi(reply); {
+		case err != nil:
 			d.notef("first choose by number; you can then run, edit, preview or copy it")
+		case n < 1 || n > len(options):
+			d.notef("there is no option %d", n)
 		case !runnable(options[n-1]):
 			d.notef("option %d cannot be run", n)
 		default:

@@ -71,6 +71,7 @@ func (s *Session) askForEdit(ctx context.Context, shown safety.Rules) (func(*saf
 		case "r", "remove":
 			question, apply = "Number:", func(r *safety.Rules, number string) error { return remove(r, shown, number) }
 		default:
+			s.sayf("type one of the letters above, or Enter alone to end")
 			continue
 		}
 		answer, err := term.AskText(ctx, question)
