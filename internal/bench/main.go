@@ -23,6 +23,7 @@ var (
 	threadCounts = flag.String("threads", "1,2", "thread counts")
 	heatNames    = flag.String("heats", "warm,avx2,n3,cold", "what to time")
 	requestsFile = flag.String("requests", "", "a `file` of requests, one a line, in place of the built-in ones")
+	soakCount    = flag.Int("soak", 0, "in place of the race, watch the first model's memory over this many requests")
 )
 
 func main() {
@@ -41,6 +42,13 @@ func run() error {
 	requests, err := readRequests()
 	if err != nil {
 		return err
+	}
+	if *soakCount > 0 {
+		_, path, err := findModel(strings.Split(*models, ",")[0])
+		if err != nil {
+			return err
+		}
+		return soak(saysh, setting{model: path}, requests, *soakCount)
 	}
 	fmt.Printf("Whole-process wall time in ms over %d requests; ratio is the peer's over ours.\n\n", len(requests))
 	fmt.Println("| Model | Threads | Heat | saysh median | peer | ratio | saysh 90th | peer | ratio | Same answer | saysh MB | peer MB |")
@@ -114,7 +122,7 @@ func standIn() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(testmodel.CacheDir(), "stand-in.gguf")
+	path := testmodel.StandIn.Place()
 	source, err := os.Stat(tiny)
 	if err != nil {
 		return "", err

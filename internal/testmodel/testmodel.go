@@ -16,6 +16,7 @@ type Artefact struct{ name, target string }
 // The artefacts.
 var (
 	Tiny            = Artefact{"tiny.gguf", "test-model"}
+	StandIn         = Artefact{"stand-in.gguf", "bench"}
 	Peer            = Artefact{"peer/venv/bin/whatisit", "peer"}
 	NativeServer    = Artefact{"peer/native/llama-server", "peer"}
 	AVX2Server      = Artefact{"peer/avx2/llama-server", "peer"}
@@ -32,9 +33,12 @@ func CacheDir() string {
 	return filepath.Join(base, "saysh-dev")
 }
 
+// Place returns where the artefact belongs.
+func (a Artefact) Place() string { return filepath.Join(CacheDir(), a.name) }
+
 // Find returns the artefact's path, or an error that says how to make it.
 func (a Artefact) Find() (string, error) {
-	path := filepath.Join(CacheDir(), a.name)
+	path := a.Place()
 	if _, err := os.Stat(path); err != nil {
 		return "", fmt.Errorf("%s is missing: run `make %s`", a.name, a.target)
 	}
