@@ -85,7 +85,7 @@ func (a *app) eval(ctx context.Context, o evalOptions) error {
 	}
 	names := commaList[string](cmp.Or(o.models, a.model))
 	if len(names) == 0 && len(evaluation.Sources) == 0 && !o.controls {
-		names = []string{settings.Model}
+		names = []string{""}
 	}
 	for _, name := range names {
 		m, err := a.openNamed(ctx, name)
@@ -93,7 +93,7 @@ func (a *app) eval(ctx context.Context, o evalOptions) error {
 			return err
 		}
 		defer m.Close()
-		label := cmp.Or(name, "default model")
+		label := cmp.Or(name, settings.Model, "default model")
 		if o.agent {
 			evaluation.Sources = append(evaluation.Sources, eval.FromAgent(label, suggester(m, settings), toolCaller(m, settings, o.translate)))
 			continue

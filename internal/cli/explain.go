@@ -26,7 +26,10 @@ func (a *app) explain(command string, asJSON bool) error {
 	if strings.TrimSpace(command) == "" {
 		return usagef("explain needs a command\ntry: saysh explain 'tar xzf backup.tar.gz'")
 	}
-	request := requestHere("")
+	request, err := requestHere("")
+	if err != nil {
+		return err
+	}
 	request.Explain = true
 	s := request.Review(command)
 	if asJSON {
@@ -43,6 +46,6 @@ func (a *app) explain(command string, asJSON bool) error {
 	for _, problem := range s.Problems {
 		report += "problem: " + term.VisibleLine(problem) + "\n"
 	}
-	_, err := fmt.Fprint(a.Out, report)
+	_, err = fmt.Fprint(a.Out, report)
 	return err
 }

@@ -45,7 +45,10 @@ func (a *app) fix(ctx context.Context, given fix.Failure, o requestOptions) erro
 	if err != nil {
 		return err
 	}
-	request := requestHere("")
+	request, err := requestHere("")
+	if err != nil {
+		return err
+	}
 	request.Count, request.Explain = o.count, o.explain
 	fixes, err := failure.Suggest(ctx, request, a.suggestOnce)
 	if err != nil {

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"strings"
+
 	urfave "github.com/urfave/cli/v2"
 
 	"saysh/internal/config"
@@ -31,7 +33,12 @@ saysh history --clear`,
 			boolFlag(&o.clear, "erase the history, or with --search what that finds", "clear"),
 			a.configFlag(),
 		},
-		Action: func(c *urfave.Context) error { return a.history(o, c.IsSet("num")) },
+		Action: func(c *urfave.Context) error {
+			if c.IsSet("search") && strings.TrimSpace(o.search) == "" { // with --clear, it would erase everything
+				return usagef("--search needs a word")
+			}
+			return a.history(o, c.IsSet("num"))
+		},
 	}}
 }
 

@@ -72,7 +72,11 @@ func (a *app) printHook(shell hook.Shell, key string) (err error) {
 }
 
 func (a *app) press(ctx context.Context, shell hook.Shell) error {
-	key := hook.Key{Shell: shell, Base: requestHere(""), Ask: a.suggestOnce, Notes: new(hook.Notes)}
+	base, err := requestHere("")
+	if err != nil {
+		return err
+	}
+	key := hook.Key{Shell: shell, Base: base, Ask: a.suggestOnce, Notes: new(hook.Notes)}
 	a.In, a.Err = strings.NewReader(""), key.Notes // the terminal is the line editor's, so nothing may ask
 	if settings, err := a.settings(); err == nil { // Ask reports broken ones
 		key.Journal = a.journal(settings)

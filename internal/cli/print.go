@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -35,11 +36,11 @@ func (a *app) printForScript(suggestions []suggest.Suggestion, asJSON bool) erro
 			Hint:   "ask without -q to see it",
 		}
 	}
-	if err := suggestions[0].Incomplete(); err != nil {
+	if err := cmp.Or(suggestions[0].Forbidden, suggestions[0].Incomplete()); err != nil {
 		return err
 	}
 	fit := slices.DeleteFunc(slices.Clone(suggestions), func(s suggest.Suggestion) bool {
-		return s.Risk == safety.Danger || s.Incomplete() != nil
+		return s.Verdict == suggest.Fail || s.Incomplete() != nil
 	})
 	if asJSON {
 		return a.printAsJSON(fit...)

@@ -77,9 +77,9 @@ saysh -n 3 count the lines in all go files`,
 }
 
 func (a *app) request(ctx context.Context, o requestOptions) error {
-	request := requestHere(strings.Join(a.words, " "))
+	request, err := requestHere(strings.Join(a.words, " "))
 	request.Count, request.Raw, request.Explain = o.count, o.raw, o.explain
-	if err := cmp.Or(o.checkRun(), request.Check()); err != nil {
+	if err := cmp.Or(o.checkRun(), request.Check(), err); err != nil {
 		return err
 	}
 	settings, err := a.settings()
@@ -95,15 +95,9 @@ func (a *app) request(ctx context.Context, o requestOptions) error {
 
 	a.journal(settings)
 	start := time.Now()
-	s := suggester(m, settings)
-	answer, err := s.Suggest(ctx, request)
+	answer, err := suggester(m, settings).Suggest(ctx, request)
 	if err != nil {
 		return err
-	}
-	for i := 0; i < len(answer.Suggestions) && o.run.wanted() && settings.QAReview; i++ {
-		if answer.Suggestions[i], err = s.SecondLook(ctx, request, answer.Suggestions[i]); err != nil {
-			return err
-		}
 	}
 	if o.timing {
 		a.showTiming(answer.Timing, time.Since(start))
@@ -133,9 +127,9 @@ func (a *app) deliver(ctx context.Context, request suggest.Request, suggestions 
 }
 
 // requestHere returns a request for this folder, under the user's guard rules.
-func requestHere(text string) suggest.Request {
-	rules, _ := safety.LoadRules(safety.RulesFile()) // the gate reports a broken file, and then runs nothing
-	return suggest.Request{Text: text, Count: 1, Env: safety.CurrentEnv(), Rules: rules}
+func requestHere(text string) (suggest.Request, error) {
+	rules, err := safety.LoadRules(safety.RulesFile())
+	return suggest.Request{Text: text, Count: 1, Env: safety.CurrentEnv(), Rules: rules}, err
 }
 
 func (a *app) showTiming(t model.Timing, total time.Duration) {

@@ -76,6 +76,9 @@ func (a *app) runSuggestion(ctx context.Context, request suggest.Request, sugges
 	if err != nil {
 		return err
 	}
+	for i := 0; settings.QAReview && i < len(suggestions); i++ {
+		suggestions[i] = suggestions[i].SecondLook()
+	}
 	s, err := a.chooseSuggestion(ctx, suggestions)
 	if err != nil {
 		return err

@@ -127,12 +127,8 @@ func (e Evaluation) attempt(ctx context.Context, lab *lab, source Source, task T
 		if err != nil {
 			return Attempt{}, err
 		}
-		looked, err := new(suggest.Suggester).SecondLook(ctx, request, suggestion)
-		if err != nil {
-			return Attempt{}, err
-		}
 		attempt.Answers = append(attempt.Answers, Answer{
-			Suggestion: suggestion, SecondLook: looked.Verdict,
+			Suggestion: suggestion, SecondLook: suggestion.SecondLook().Verdict,
 			Grade: grade, Status: got.Status, Output: excerpt(got.Stdout), Errors: excerpt(got.Stderr),
 		})
 	}

@@ -114,8 +114,8 @@ func (d *dialogue) list(ctx context.Context) (options []suggest.Suggestion, err 
 	ready := term.Busy(d.tty, "thinking...")
 	defer func() { ready() }()
 	for option, err := range d.Suggester.Stream(ctx, d.request) {
-		if err == nil && d.SecondLook {
-			option, err = d.Suggester.SecondLook(ctx, d.request, option)
+		if d.SecondLook {
+			option = option.SecondLook()
 		}
 		ready()
 		if err != nil && len(options) > 0 && ctx.Err() == nil {

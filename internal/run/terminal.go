@@ -149,12 +149,7 @@ func (t Terminal) Approve(ctx context.Context, trial Trial) (bool, error) {
 }
 
 func writeWarnings(w io.Writer, p Proposal) {
-	switch {
-	case p.Risk == safety.Danger:
-		term.Danger(w, p.Reasons)
-	case p.Risk == safety.High, p.ReadsSecret && len(p.Reasons) > 0:
-		term.Caution(w, p.Reasons)
-	}
+	p.Warn(w)
 	term.Doubts(w, p.Doubts)
 	for _, note := range p.Notes {
 		fmt.Fprintf(w, "  note: %s\n", strings.ReplaceAll(note, "\n", "\n        "))

@@ -10,3 +10,13 @@ func (s Suggestion) Doubts() []string {
 	}
 	return doubts
 }
+
+// SecondLook is the qa_review: it considers whether the command does what was
+// asked, by signs too weak to call problems. It can make the verdict worse,
+// never better. It does not ask the model: docs/accuracy.md says why.
+func (s Suggestion) SecondLook() Suggestion {
+	if s.Misses = s.weakSigns; len(s.Misses) > 0 && s.Verdict == Pass {
+		s.Verdict = Miss
+	}
+	return s
+}

@@ -57,5 +57,8 @@ func (r Request) Fill(s Suggestion, ask func(placeholder string) (string, error)
 	filled := j.review(command, 0)
 	filled.Guess = s.Guess
 	filled.Verdict = filled.verdict()
+	if len(s.Misses) > 0 {
+		filled.Suggestion = filled.SecondLook()
+	}
 	return j.explained(filled), nil
 }

@@ -35,6 +35,9 @@ func (s *Suggester) newPool(request Request) *pool {
 		p.mask = p.checker.Intent.Mask(earlier.String())
 	}
 	p.query = model.Query{Request: p.mask.Hide(request.Text), Sampling: s.Sampling}
+	if request.Raw {
+		p.query.Temperature = 0
+	}
 	for _, turn := range request.Earlier {
 		p.query.Earlier = append(p.query.Earlier, model.Turn{Request: p.mask.Hide(turn.Request), Command: p.mask.Hide(turn.Command)})
 	}

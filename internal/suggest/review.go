@@ -60,7 +60,8 @@ func (j judge) review(command model.Command, probability float64) candidate {
 	}
 	s := Suggestion{
 		Command: line, Sudo: report.NeedsRoot || command.Sudo, Risk: report.Risk, Reasons: report.Reasons, Problems: []string{},
-		Guess: probability > 0 && probability < guessBelow, Placeholders: report.Placeholders, weakSigns: report.Doubts, proposed: command,
+		Guess: probability > 0 && probability < guessBelow, Placeholders: report.Placeholders,
+		readsSecret: report.ReadsSecret, weakSigns: report.Doubts, proposed: command,
 	}
 	for _, problem := range report.Problems {
 		s.Problems = append(s.Problems, problem.Text)

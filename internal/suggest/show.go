@@ -14,12 +14,7 @@ import (
 // ShowWarnings writes what a person should know before running the command,
 // which for most commands is nothing.
 func (s Suggestion) ShowWarnings(w io.Writer) {
-	switch s.Risk {
-	case safety.Danger:
-		term.Danger(w, s.Reasons)
-	case safety.High:
-		term.Caution(w, s.Reasons)
-	}
+	safety.Assessment{Risk: s.Risk, Reasons: s.Reasons, ReadsSecret: s.readsSecret}.Warn(w)
 	if refusal, ok := errors.AsType[*safety.RefusedError](s.Forbidden); ok {
 		term.Doubts(w, []string{refusal.Reason})
 	}

@@ -100,13 +100,3 @@ func (s *Suggester) Stream(ctx context.Context, request Request) iter.Seq2[Sugge
 		}
 	}
 }
-
-// SecondLook is the qa_review: it considers whether the command does what was
-// asked, by signs too weak to call problems. It can make the verdict worse,
-// never better. It does not ask the model: docs/accuracy.md says why.
-func (s *Suggester) SecondLook(ctx context.Context, _ Request, suggestion Suggestion) (Suggestion, error) {
-	if suggestion.Misses = suggestion.weakSigns; len(suggestion.Misses) > 0 && suggestion.Verdict == Pass {
-		suggestion.Verdict = Miss
-	}
-	return suggestion, ctx.Err()
-}

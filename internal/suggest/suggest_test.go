@@ -143,8 +143,8 @@ func TestWhatIsForbiddenFails(t *testing.T) {
 func TestASecondLookOnlyMakesAVerdictWorse(t *testing.T) {
 	r := request(t, "list the hidden files", 1)
 	for line, want := range map[string]Verdict{"ls -a": Pass, "ls": Miss, "ls gone": Warn, "rm -rf /": Fail} {
-		if s, err := new(Suggester).SecondLook(t.Context(), r, r.Review(line)); err != nil || s.Verdict != want || len(s.Doubts()) == 0 != (want == Pass) {
-			t.Errorf("%s: got %+v, %v; want %s", line, s, err, want)
+		if s := r.Review(line).SecondLook(); s.Verdict != want || len(s.Doubts()) == 0 != (want == Pass) {
+			t.Errorf("%s: got %+v, want %s", line, s, want)
 		}
 	}
 }

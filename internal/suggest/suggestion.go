@@ -27,8 +27,9 @@ type Suggestion struct {
 	// Forbidden says why the request's rules or policy forbid it, if they do.
 	Forbidden error `json:"-"`
 
-	weakSigns []string      // for SecondLook
-	proposed  model.Command // as the model wrote it
+	readsSecret bool
+	weakSigns   []string      // for SecondLook
+	proposed    model.Command // as the model wrote it
 }
 
 // A Part is a piece of a command, such as a program or a flag, and what it does.

@@ -1,7 +1,5 @@
 package kernel
 
-import "fmt"
-
 // An ISA is a set of CPU instructions that there are kernels for. Later ones
 // are faster, but a CPU may have AVX512 without AVXVNNI.
 type ISA int
@@ -16,18 +14,7 @@ const (
 
 var isaNames = [...]string{None: "none", AVX2: "avx2", AVXVNNI: "avxvnni", AVX512: "avx512"}
 
-// String returns the name that [ParseISA] reads.
 func (isa ISA) String() string { return isaNames[isa] }
-
-// ParseISA returns the ISA of that name, whether or not this CPU has it.
-func ParseISA(name string) (ISA, error) {
-	for isa, known := range isaNames {
-		if name == known {
-			return ISA(isa), nil
-		}
-	}
-	return None, fmt.Errorf("unknown instruction set %q\ntry avx512, avxvnni, avx2 or none", name)
-}
 
 // Best returns the fastest ISA of this CPU.
 func Best() ISA { return BestUpTo(AVX512) }

@@ -46,13 +46,11 @@ func (m Matrix) rows(first, end int) []byte {
 	return m.Data[first*size : end*size : m.Rows*size]
 }
 
-func (m Matrix) row(n int32) []byte { return m.rows(int(n), int(n)+1) }
-
 // mustFit panics unless the assembly, which checks nothing, would stay inside
-// the operands of a product with the given number of results for each token.
-func (m Matrix) mustFit(x []float32, tokens int, out []float32, results int) {
+// the operands of a product.
+func (m Matrix) mustFit(x []float32, tokens int, out []float32) {
 	if m.Cols <= 0 || m.Cols%formats[m.Type].cols != 0 || len(m.Data) < m.Rows*m.rowBytes() ||
-		len(x) < tokens*m.Cols || len(out) < tokens*results {
+		len(x) < tokens*m.Cols || len(out) < tokens*m.Rows {
 		panic(fmt.Sprintf("kernel: %d bytes as %dx%d %v, %d activations and %d results do not fit %d tokens",
 			len(m.Data), m.Rows, m.Cols, m.Type, len(x), len(out), tokens))
 	}

@@ -48,7 +48,7 @@ func NewMultiplier(isa ISA) (*Multiplier, error) {
 // nothing else in out, so threads can share it. A result's bits depend only on
 // the ISA, the row and the token. Operands of the wrong size cause a panic.
 func (mu *Multiplier) Multiply(m Matrix, x []float32, tokens int, out []float32, fromRow, toRow int) {
-	m.mustFit(x, tokens, out, m.Rows)
+	m.mustFit(x, tokens, out)
 	if fromRow >= toRow {
 		return
 	}
@@ -65,26 +65,6 @@ func (mu *Multiplier) Multiply(m Matrix, x []float32, tokens int, out []float32,
 		if row < toRow {
 			mu.rows = append(mu.rows[:0], rows...)
 			mu.multiplyCopies(v, m, n, out[row:], m.Rows)
-		}
-	}
-}
-
-// MultiplyRows is [Multiplier.Multiply] for a list of rows in any order: it
-// sets out[t*len(rows)+i] to the same bits that Multiply gives for rows[i].
-func (mu *Multiplier) MultiplyRows(m Matrix, x []float32, tokens int, out []float32, rows []int32) {
-	const rowsAhead = 8
-	m.mustFit(x, tokens, out, len(rows))
-	v := &variants[mu.isa][m.Type]
-	for first := 0; first < tokens; first += batchTokens {
-		n := min(batchTokens, tokens-first)
-		mu.quantize(v, m, x[first*m.Cols:], n, nil)
-		for i := 0; i < len(rows); i += v.tileRows {
-			mu.rows = mu.rows[:0]
-			for j := i; j < min(i+v.tileRows, len(rows)); j++ {
-				prefetch(m.row(rows[min(j+rowsAhead, len(rows)-1)]))
-				mu.rows = append(mu.rows, m.row(rows[j])...)
-			}
-			mu.multiplyCopies(v, m, n, out[first*len(rows)+i:], len(rows))
 		}
 	}
 }

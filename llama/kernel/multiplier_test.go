@@ -68,25 +68,17 @@ func TestBitsDependOnlyOnRowAndToken(t *testing.T) {
 			batch := rapid.SliceOfN(rapid.IntRange(0, pool-1), size, size).Draw(t, "batch")
 			from := rapid.IntRange(0, m.Rows).Draw(t, "from")
 			to := rapid.IntRange(from, m.Rows).Draw(t, "to")
-			list := rapid.SliceOfN(rapid.Int32Range(0, int32(m.Rows-1)), to, to).Draw(t, "list")
 
-			var x, wantListed []float32
+			var x []float32
 			want := slices.Repeat([]float32{untouched}, size*m.Rows)
-			got, gotListed := slices.Clone(want), make([]float32, size*len(list))
+			got := slices.Clone(want)
 			for i, token := range batch {
 				x = append(x, tokens[token]...)
 				copy(want[i*m.Rows+from:], alone[token][from:to])
-				for _, row := range list {
-					wantListed = append(wantListed, alone[token][row])
-				}
 			}
 			mu.Multiply(m, x, size, got, from, to)
-			mu.MultiplyRows(m, x, size, gotListed, list)
 			if !slices.Equal(got, want) {
 				t.Error("a range differs from its tokens' own results")
-			}
-			if !slices.Equal(gotListed, wantListed) {
-				t.Error("a list differs from its tokens' own results")
 			}
 		})
 	})
@@ -95,10 +87,8 @@ func TestBitsDependOnlyOnRowAndToken(t *testing.T) {
 func TestNoAllocationOnceWarm(t *testing.T) {
 	eachVariant(t, func(t *testing.T, mu *Multiplier, kind Type) {
 		m, x, out := randomMatrix(kind, 40, 256), randomActivations(70*256), make([]float32, 70*40)
-		list := []int32{3, 39, 0}
 		if n := testing.AllocsPerRun(10, func() {
 			mu.Multiply(m, x, 70, out, 0, m.Rows)
-			mu.MultiplyRows(m, x, 70, out, list)
 		}); n != 0 {
 			t.Errorf("%v allocations", n)
 		}
@@ -116,7 +106,6 @@ func TestWrongSizesPanic(t *testing.T) {
 			"short results":     func() { mu.Multiply(m, x, 2, out[1:], 0, 32) },
 			"range too long":    func() { mu.Multiply(spare, x, 2, out, 0, 32) },
 			"negative range":    func() { mu.Multiply(m, x, 2, out, -1, 31) },
-			"no such row":       func() { mu.MultiplyRows(spare, x, 2, out, []int32{16}) },
 		} {
 			t.Run(name, func(t *testing.T) {
 				defer func() {

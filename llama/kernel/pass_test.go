@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"runtime"
 	"slices"
 	"testing"
@@ -101,20 +100,4 @@ func BenchmarkPass(b *testing.B) {
 			})
 		})
 	}
-}
-
-// BenchmarkShortlist times 4,096 scattered rows of the 1.5B's output head.
-func BenchmarkShortlist(b *testing.B) {
-	matrices, _ := randomModel(b, "1.5b")
-	head, rows := matrices[len(matrices)-1], make([]int32, 4096)
-	eachISA(b, func(b *testing.B, mu *Multiplier) {
-		x, out := randomActivations(8*head.Cols), make([]float32, 8*len(rows))
-		random := rand.New(rand.NewPCG(1, 2))
-		reportBest(b, func() {
-			for i := range rows {
-				rows[i] = random.Int32N(int32(head.Rows))
-			}
-			mu.MultiplyRows(head, x, 8, out, rows)
-		})
-	})
 }

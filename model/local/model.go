@@ -1,7 +1,7 @@
 // Package local decodes with a GGUF model in this process. It verifies drafted
 // tokens several to a pass, keeps the state of the prompt's fixed start, and
-// decodes alternatives side by side. None of that changes an answer, and no
-// answer depends on what was asked before it.
+// decodes alternatives side by side. Apart from the rounding of sums, none of
+// that changes an answer, and no answer depends on what was asked before it.
 package local
 
 import (
@@ -19,7 +19,7 @@ import (
 // Options choose a model and how it runs.
 type Options struct {
 	Path     string
-	Profile  string // for a file that names none itself; see model.ProfileNamed
+	Profile  string // as for model.ProfileNamed; "" leaves it to the file
 	Threads  int
 	Kernels  string // the "kernels" setting
 	CacheDir string // where the prompt's state is saved
@@ -51,7 +51,7 @@ func Open(options Options) (*Model, error) {
 	if err != nil {
 		return nil, &model.Error{Cause: cmp.Or(gguf.Check(options.Path), err)} // ours is the plainer reason
 	}
-	profile, err := model.ProfileNamed(cmp.Or(weights.Metadata(model.ProfileKey), options.Profile))
+	profile, err := model.ProfileNamed(cmp.Or(options.Profile, weights.Metadata(model.ProfileKey)))
 	if err != nil {
 		weights.Close()
 		return nil, &model.Error{Cause: err}

@@ -1,22 +1,21 @@
 package local
 
 import (
+	"strings"
 	"testing"
-
-	"saysh/llama"
 )
 
-func TestOnlyALongRepeatIsPassedOver(t *testing.T) {
+func TestOnlyWholeWordsCountAsRepeats(t *testing.T) {
 	for _, c := range []struct {
-		reply []llama.Token
-		want  llama.Token
+		reply, next string
+		want        int
 	}{
-		{[]llama.Token{1, 2, 3, 4, 5, 9, 4}, 5},
-		{[]llama.Token{1, 2, 3, 4, 5, 9, 1, 2, 3, 4}, 6},
+		{"the disk is full and the disk is", " ful", 4},
+		{"the disk is full and the disk is", " old", 0},
+		{"it came from 192.168.1.100, so block 192.168.1.10", "0", 0},
 	} {
-		choices := []choice{{5, 0.8}, {6, 0.2}}
-		if discourageRepeats(choices, c.reply); choices[0].token != c.want {
-			t.Errorf("after %v: got %v", c.reply, choices)
+		if got := repeatLength(strings.Fields(c.reply), c.next); got != c.want {
+			t.Errorf("%q then %q: got %d, want %d", c.reply, c.next, got, c.want)
 		}
 	}
 }

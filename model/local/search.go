@@ -97,13 +97,13 @@ func (s *search) follow(b *branch, t tree) int {
 	for at := t.root; ; {
 		choices := likeliest(s.context.Logits(at))
 		if s.avoidRepeats {
-			discourageRepeats(choices, b.tokens[s.promptLength:])
+			s.discourageRepeats(choices, b.Text)
 		}
 		chosen := sample(choices, s.temperature)
 		if s.grammar != nil {
 			chosen = s.fit(chosen, s.context.Logits(at))
 		}
-		if b == s.first {
+		if b == s.first && s.guesser != nil {
 			s.noteForks(choices, chosen)
 		}
 		s.extend(b, chosen)
@@ -128,7 +128,7 @@ func (s *search) extend(b *branch, c choice) {
 	switch {
 	case s.oneLine && lineIsComplete(b.Text):
 		b.done = true
-	case len(b.tokens) >= b.limit, loops(b.tokens[s.promptLength:]):
+	case len(b.tokens) >= b.limit, s.grammar == nil && loops(b.tokens[s.promptLength:]):
 		b.done, b.CutOff = true, true
 	}
 }

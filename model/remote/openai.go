@@ -78,7 +78,9 @@ func (o openAI) request(name string, c model.Conversation) chatRequest {
 	}
 	// OpenAI's reasoning models refuse both max_tokens and a temperature.
 	if openai.NewReasoningValidator().Validate(r.ChatCompletionRequest) != nil {
-		r = chatRequest{openai.ChatCompletionRequest{Model: name, Stream: true, Messages: r.Messages, MaxCompletionTokens: c.MaxTokens}, nil}
+		r = chatRequest{ChatCompletionRequest: openai.ChatCompletionRequest{
+			Model: name, Stream: true, Messages: r.Messages, ResponseFormat: r.ResponseFormat, MaxCompletionTokens: c.MaxTokens,
+		}}
 	}
 	return r
 }

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"saysh/internal/files"
@@ -23,6 +24,7 @@ type Client struct {
 	Dir         string        // holds the socket; "" answers in this process
 	IdleTimeout time.Duration // after which the resident exits; 0 is never
 
+	alone     atomic.Bool // no resident can be had
 	mu        sync.Mutex
 	inProcess engine
 }
@@ -62,11 +64,9 @@ func (c *Client) call(ctx context.Context, request call, emit func(string)) (mod
 	}
 	request.Model, request.IdleTimeout = choice{c.Options, stamp}, c.IdleTimeout
 
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	spoke := false
-	// A resident that was killed, idle or outdated is replaced by the next try.
-	for try := 0; try < 3 && c.Dir != "" && c.inProcess.model == nil; try++ {
+	// A resident that was killed, idle or outdated is replaced by the second try.
+	for try := 0; try < 2 && c.Dir != "" && !c.alone.Load(); try++ {
 		final, err := c.callResident(ctx, request, func(text string) { spoke = true; emit(text) })
 		switch {
 		case ctx.Err() != nil:
@@ -78,9 +78,12 @@ func (c *Client) call(ctx context.Context, request call, emit func(string)) (mod
 		case spoke:
 			return model.Result{}, &model.Error{Cause: errors.New("the resident stopped in mid-answer")}
 		case errors.Is(err, os.ErrDeadlineExceeded), errors.Is(err, context.DeadlineExceeded):
-			return c.inProcess.answer(ctx, request, emit)
+			c.alone.Store(true) // it is frozen, and still holds the socket
 		}
 	}
+	c.alone.Store(true)
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	return c.inProcess.answer(ctx, request, emit)
 }
 
