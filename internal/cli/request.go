@@ -129,6 +129,9 @@ func (a *app) deliver(ctx context.Context, request suggest.Request, suggestions 
 // requestHere returns a request for this folder, under the user's guard rules.
 func requestHere(text string) (suggest.Request, error) {
 	rules, err := safety.LoadRules(safety.RulesFile())
+	if err != nil {
+		err = &safety.RefusedError{Reason: err.Error()}
+	}
 	return suggest.Request{Text: text, Count: 1, Env: safety.CurrentEnv(), Rules: rules}, err
 }
 
