@@ -107,6 +107,10 @@ func (s *Settings) storedValues() map[string]any {
 // readFile returns a file's entries under lower-case keys. The map is never nil.
 func readFile(path string) (map[string]any, error) {
 	stored := map[string]any{}
+	// The advice for a file that others can write would do harm to /dev/null or /tmp.
+	if info, err := os.Stat(path); err == nil && info.Mode()&(fs.ModeDir|fs.ModeDevice) != 0 {
+		return stored, fmt.Errorf("%q is a folder or a device, not a settings file", path)
+	}
 	text, err := files.ReadPrivateText(path, maxFileSize)
 	if err != nil || strings.TrimSpace(text) == "" {
 		return stored, err
