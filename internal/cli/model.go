@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"time"
 
 	"saysh/internal/config"
@@ -52,6 +53,9 @@ func (a *app) backend(ctx context.Context, open func(setup.Model, *config.Settin
 
 func (a *app) builtinModel(file setup.Model, settings *config.Settings) *resident.Client {
 	threads, _ := local.Threads(settings.Threads)
+	if cpus := runtime.GOMAXPROCS(0); threads > cpus {
+		a.Notef("%d threads are more than the CPUs that saysh may use (%d), which can make an answer take minutes.", threads, cpus)
+	}
 	client := &resident.Client{
 		Options: local.Options{
 			Path: file.Path, Profile: file.Profile,
