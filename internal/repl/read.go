@@ -60,7 +60,7 @@ func incomplete(command string) bool {
 
 // exitStatus recognises the ways to leave, of which only exit takes a number.
 func exitStatus(word, rest string) (status int, ok bool) {
-	if n, err := strconv.ParseUint(rest, 10, 8); err == nil && word == "exit" {
+	if n, err := strconv.ParseUint(rest, 10, 8); err == nil && strings.TrimPrefix(word, "!") == "exit" {
 		return int(n), true
 	}
 	switch strings.ToLower(word) {
