@@ -35,8 +35,8 @@ func route(args []string, requestFlags []urfave.Flag, subcommands []subcommand) 
 	if taken := len(args) - len(words); len(words) == 0 || taken > 0 && args[taken-1] == "--" {
 		return request, nil
 	}
-	if slices.Equal(words, []string{"help"}) {
-		return call{args: []string{"--help"}}, nil
+	if len(words) == 1 && (words[0] == "help" || words[0] == "version") {
+		return call{args: []string{"--" + words[0]}}, nil
 	}
 	for _, sub := range subcommands {
 		if slices.Equal(words, []string{"help", sub.Name}) {

@@ -68,6 +68,8 @@ func (c *command) reportMissing(program string) {
 	switch {
 	case install == "", !shell.IsPlain(program):
 		c.report(kind, "%s is not installed", program)
+	case program == "sudo":
+		c.report(kind, "sudo is not installed; become root with su instead")
 	case real:
 		c.report(kind, "%s is not installed; to get it: %s", program, install)
 	default:
