@@ -1,12 +1,11 @@
 #!/usr/bin/env bash
 # Tries the release in dist/ where its users would, and builds it again.
 # Run it as root, through `make check-dist`:
-#   check.sh VERSION DATA [CHECK...]
-# DATA is an XDG_DATA_HOME in which tiny is set up.
+#   check.sh VERSION [CHECK...]
 set -euo pipefail
 
-release=saysh-$1-linux version=$1 data=$2
-shift 2
+release=saysh-$1-linux version=$1
+shift
 checks=("$@")
 ((${#checks[@]})) || checks=(deb rpm archive busybox qemu airgap dockerfile cold)
 
@@ -23,7 +22,7 @@ done
 
 dist=$PWD/dist
 base=$SAYSH_DEV_CACHE/bookworm
-model=$(echo "$data"/saysh/models/tiny-*.gguf)
+model=$SAYSH_DEV_CACHE/tiny.gguf
 request='make a directory called invoices_2031'
 work=$(mktemp -d)
 trap 'rm -rf --one-file-system "$work"' EXIT
@@ -74,7 +73,7 @@ enter() {
 # as UID SCRIPT runs a script in $root, with no network.
 as() {
 	enter "$root" '' unshare --net env -i HOME="/home/$1" PATH="/home/$1/.local/bin:/usr/sbin:/usr/bin:/bin" \
-		"$(command -v chroot)" --userspec="$1:$1" --groups= "$root" /bin/sh -ec "$2"
+		"$(command -v chroot)" --userspec="$1:$1" --groups= "$root" /bin/sh -ec "[ $1 = 0 ] || cd; $2"
 }
 
 answers_after_setup() {
@@ -98,8 +97,8 @@ check_deb() {
 
 check_rpm() {
 	debian_root
-	local rpm=(rpm --root "$root" --nodeps)
-	"${rpm[@]}" --install "$dist"/saysh-"$version"-*.x86_64.rpm 2> >(grep -v -e alien -e 'assuming you know' >&2)
+	local rpm=(rpm --root "$root" --nodeps --force-debian)
+	"${rpm[@]}" --install "$dist"/saysh-"$version"-*.x86_64.rpm
 	answers_after_setup
 	expect "$(as 1000 'saysh --version')" x86-64-v3
 	"${rpm[@]}" --verify saysh
@@ -140,12 +139,17 @@ check_qemu() {
 
 check_airgap() {
 	busybox_root
-	unshare --net env -i HOME="$work" XDG_DATA_HOME="$data" "$(saysh_of amd64)" setup --bundle "$work/saysh.tar.zst" 2>/dev/null
+	unshare --net env -i HOME="$work" XDG_DATA_HOME="$SAYSH_DEV_CACHE/data" "$(saysh_of amd64)" setup --bundle "$work/saysh.tar.zst" 2>/dev/null
 	install -m 644 "$work/saysh.tar.zst" "$root/media/"
 	rm "$root/media/tiny.gguf"
 	expect_answer "$(as 1000 "sh /media/install.sh >/dev/null; saysh setup --auto --from /media/saysh.tar.zst 2>/dev/null; saysh $request")"
 	# And with tar alone. BusyBox has no zstd, so that runs outside.
 	expect_answer "$(zstd -dc "$work/saysh.tar.zst" | as 1000 "rm -r ~/.local; mkdir ~/.local; tar -xf - -C ~/.local; saysh $request")"
+}
+
+clone() {
+	[[ ! $(git status --porcelain) ]] || fail "$check: it builds the last commit, so commit first"
+	git clone --quiet . "$1"
 }
 
 # There may be no Docker engine, so this takes Dockerfile.build's steps by hand.
@@ -155,7 +159,7 @@ check_dockerfile() {
 	grep -q "^FROM golang:$(go env GOVERSION | tr -d go)-bookworm" Dockerfile.build || fail "$check: this Go is not that of Dockerfile.build"
 	local goroot cache modules
 	goroot=$(go env GOROOT) cache=$(go env GOCACHE) modules=$(go env GOMODCACHE)
-	git clone --quiet . "$root/src"
+	clone "$root/src"
 	{
 		echo 'apt-get update && apt-get install -y --no-install-recommends g++ git libc6-dev make; cd /src'
 		sed -n 's/^RUN //p' Dockerfile.build
@@ -167,7 +171,7 @@ check_dockerfile() {
 }
 
 check_cold() {
-	git clone --quiet . "$root"
+	clone "$root"
 	(umask 077 && GOCACHE=$work/cache make -C "$root" archive-amd64 >"$work/log" 2>&1) || fail "$check: $(tail "$work/log")"
 	cmp {"$dist","$root/dist"}/"$release-amd64.tar.gz"
 }

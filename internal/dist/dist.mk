@@ -71,4 +71,4 @@ install-share: headers
 
 # CHECKS picks some, such as CHECKS='deb busybox'.
 check-dist: dist test-model
-	internal/dist/check.sh $(VERSION) '$(CACHE)/data' $(CHECKS)
+	internal/dist/check.sh $(VERSION) $(CHECKS)

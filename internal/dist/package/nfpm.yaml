@@ -17,7 +17,7 @@ scripts:
 contents:
   - { src: lib, dst: /usr/lib/saysh, type: tree }
   # The package owns the link that postinstall.sh sets. As a ghost, it passes rpm --verify.
-  - { src: ../lib/saysh/compat/saysh, dst: /usr/bin/saysh, type: symlink, packager: deb }
+  - { src: ../lib/saysh/compat/saysh, dst: /usr/bin/saysh, type: symlink, packager: deb, file_info: { mode: 0777 } }
   - { dst: /usr/bin/saysh, type: ghost, packager: rpm, file_info: { mode: 0777 } }
   - { src: share/doc/saysh, dst: /usr/share/doc/saysh, type: tree }
   - { src: share/doc/saysh/LICENSE, dst: /usr/share/doc/saysh/copyright, packager: deb }
