@@ -132,8 +132,8 @@ saysh_of() { tar -xzf "$dist/$release-$1.tar.gz" -C "$work" && echo "$work/$rele
 
 check_qemu() {
 	local saysh=(--oneshot -m "$model" "$request")
-	expect_answer "$(env -i HOME="$work" qemu-aarch64 "$(saysh_of arm64)" "${saysh[@]}")"
-	expect_answer "$(env -i HOME="$work" qemu-x86_64 -cpu Nehalem "$(saysh_of amd64-compat)" "${saysh[@]}")"
+	expect_answer "$(env -i -C "$work" HOME="$work" qemu-aarch64 "$(saysh_of arm64)" "${saysh[@]}")"
+	expect_answer "$(env -i -C "$work" HOME="$work" qemu-x86_64 -cpu Nehalem "$(saysh_of amd64-compat)" "${saysh[@]}")"
 	expect "$(qemu-x86_64 -cpu Nehalem "$(saysh_of amd64)" --version 2>&1)" 'use the compat build'
 }
 
