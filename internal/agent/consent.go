@@ -64,7 +64,7 @@ func (s *step) Approve(ctx context.Context, trial run.Trial) (bool, error) {
 func (s *step) ask(ctx context.Context) (approved bool, err error) {
 	if s.agent.Chatter == nil {
 		for _, rule := range s.request.Rules.Text {
-			s.warn("this model cannot follow your rule, so check it yourself: " + rule)
+			s.warn("this model cannot follow what you said, so check it yourself: " + rule)
 		}
 	}
 	approved, err = s.agent.ask(ctx, s.card)

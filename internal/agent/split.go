@@ -11,7 +11,10 @@ const (
 	lookVerbs = `find|list|show|search|count|sort|print|grep|get|look|locate|display|read|take|tell|give|check|compare|calculate|compute|sum`
 	actVerbs  = `create|make|copy|move|rename|delete|remove|write|append|add|put|save|go|cd|enter|change|switch|compress|zip|unzip|gzip|` +
 		`extract|unpack|pack|archive|back up|replace|run|set|touch|link|symlink|convert|merge|combine|join|download|upload|install|` +
-		`restart|start|stop|kill|commit|stage|push|initiali[sz]e|duplicate|empty|open|send|mkdir|chmod|cat`
+		`restart|start|stop|kill|commit|stage|push|initiali[sz]e|duplicate|empty|open|send|mkdir|chmod|cat|stick|chuck|throw|toss|trash|erase`
+	// lead is what may stand before the verb of a step.
+	lead    = `also|please|pls|(?:can|could|would|will) you|i (?:want|need|have|would like)(?: you)? to|i['’]d like(?: you)? to|let['’]?s|help me`
+	thanks  = `(?:thanks|thank you)(?: a lot| (?:so|very) much)?|thx|cheers`
 	sequels = `then|after that|afterwards|finally|lastly|once (?:that is|that's) done|when (?:that is |that's )?done`
 )
 
@@ -26,9 +29,11 @@ var (
 	firstItem  = pattern(`(?:^|: )\(?1[.)] .* \(?2[.)] `)
 	inlineItem = pattern(`(?:^| )\(?\d{1,2}[.)] `)
 	// The first group is a firm boundary. The second is one only if a step starts at the third.
-	boundary = pattern(`((?:\b\.|[!?;,])? +(?:and )?(?:` + sequels + `),? +|[,.] +next,? +|\s*\n\s*|[!?;] +|\b\. +|["'”’/]\. +)|(,? +and +(?:also +)?|, +)((?:` + lookVerbs + `|` + actVerbs + `) )`)
-	opening  = pattern(`^(?:(?:` + sequels + `|first(?:ly)?,|first of all|second(?:ly)?,|next,|please|and|also|ok(?:ay)?|hi|hello|thanks|thank you|` +
-		`(?:can|could|would) you|i (?:want|need|would like)(?: you)? to)(?:[,! ]+|$))+`)
+	boundary = pattern(`((?:\b\.|[!?;,])? +(?:and )?(?:` + sequels + `),? +|[,.] +next,? +|\s*\n\s*|[!?;] +|\b\. +|["'”’/]\. +)|` +
+		`(,? +(?:and|so|but) +|, +)((?:(?:just|` + lead + `) )*(?:` + lookVerbs + `|` + actVerbs + `|do ?n[o'’]?t) )`)
+	opening = pattern(`^(?:(?:` + sequels + `|first(?:ly)?,|first of all|second(?:ly)?,|next,|and|so|oh|ok(?:ay)?|` +
+		`(?:hi|hello|hey)(?: there)?|good (?:morning|afternoon|evening)|` + thanks + `|` + lead + `)(?:[,! ]+|$))+`)
+	closing      = pattern(`(?:,? (?:please|pls|for me)|, (?:` + thanks + `))+$`)
 	firstOrNext  = pattern(`^(?:first|next) ((?:` + lookVerbs + `|` + actVerbs + `) )`)
 	abbreviation = pattern(`[ (](?:e\.g|i\.e|vs|approx)\.$`)
 	conditional  = pattern(`^(?:if|for each|for every|unless|while)\b`)
@@ -38,9 +43,9 @@ var (
 	standsAlone  = pattern(`\w\.\w|/|\b(?:it|its|there|here|folder|directory|called|named)\b`)
 )
 
-// Split takes a message apart into requests of one step each, in order. What
-// works on the last step's output stays with it, as that is one pipeline.
-func Split(message string) (steps []string) {
+// split takes a message apart into clauses of at most one step each. What works
+// on the last step's output stays with it, as that is one pipeline.
+func split(message string) (steps []string) {
 	text := withoutListMarkers(strings.TrimSpace(strings.TrimPrefix(message, "\ufeff")))
 	masked := maskQuotations(text)
 	start, joint := 0, ""
@@ -81,6 +86,8 @@ func continues(step, clause, joint string) bool {
 	switch {
 	case strings.HasSuffix(step, ":"):
 		return true
+	case prohibition().MatchString(clause):
+		return false
 	case conditional().MatchString(step):
 		return joint != "" || !strings.Contains(step, " then ") && !strings.Contains(step, ",")
 	case looks().MatchString(step) && usesOutput().MatchString(clause):
@@ -103,13 +110,8 @@ func joiner(step, joint string) string {
 
 // withoutListMarkers leaves one item of a list on each line.
 func withoutListMarkers(text string) string {
-	if masked := maskQuotations(text); firstItem().MatchString(masked) {
-		var lines []string
-		start := 0
-		for _, at := range inlineItem().FindAllStringIndex(masked, -1) {
-			lines, start = append(lines, text[start:at[0]]), at[1]
-		}
-		text = strings.Join(append(lines, text[start:]), "\n")
+	if firstItem().MatchString(maskQuotations(text)) {
+		text = strings.Join(cutAt(inlineItem(), text), "\n")
 	}
 	return listMarker().ReplaceAllString(text, "")
 }
@@ -137,5 +139,5 @@ func tidy(clause string) string {
 	if !strings.HasSuffix(clause, " .") && !strings.HasSuffix(clause, "..") {
 		clause = strings.TrimSuffix(clause, ".")
 	}
-	return strings.TrimSpace(strings.TrimSuffix(strings.TrimSuffix(clause, " please"), ","))
+	return strings.TrimSpace(closing().ReplaceAllString(clause, ""))
 }

@@ -13,17 +13,20 @@ import (
 // translate makes a command of each step of a message. It goes on only while
 // the steps succeed, as a later one may count on an earlier.
 func (a *Agent) translate(ctx context.Context, message string) error {
-	steps := Split(message)
+	plan := newPlan(message)
+	steps := plan.steps
 	switch {
+	case len(steps) == 0 && thanksUs().MatchString(message):
+		a.say("You're welcome.")
 	case len(steps) == 0:
-		a.say("Tell me what to do, one step after another.")
+		a.say(introduction)
 	case len(steps) > a.Limits.Steps:
 		a.say("That is %d steps, and my limit is %d. Send it in parts.", len(steps), a.Limits.Steps)
 		return nil
 	}
 	for i, text := range steps {
-		text, from := a.focus.resolve(text, a.dir), a.dir
-		r, err := a.translateStep(ctx, text)
+		text, from := a.focus.resolve(withRealNames(text, a.dir), a.dir), a.dir
+		r, err := a.translateStep(ctx, text, plan.asides)
 		if err != nil || ctx.Err() != nil {
 			return err
 		}
@@ -39,7 +42,7 @@ func (a *Agent) translate(ctx context.Context, message string) error {
 }
 
 // translateStep returns a result with no status if it has nothing to run.
-func (a *Agent) translateStep(ctx context.Context, text string) (result, error) {
+func (a *Agent) translateStep(ctx context.Context, text string, asides []string) (result, error) {
 	if r, ok := a.builtin(ctx, text); ok {
 		return r, nil
 	}
@@ -47,6 +50,7 @@ func (a *Agent) translateStep(ctx context.Context, text string) (result, error) 
 	if err != nil {
 		return result{}, err
 	}
+	request.Rules.Text = append(request.Rules.Text, asides...)
 	if a.focus.last.Command != "" && intent.FollowsUp(text) {
 		request.Earlier = []model.Turn{a.focus.last}
 	}

@@ -34,7 +34,7 @@ func TestSplit(t *testing.T) {
 		"find images, e.g. photos":                                         "find images, e.g. photos",
 		"show bob's and ann's files then list docs":                        "show bob's and ann's files|list docs",
 	} {
-		if got := strings.Join(Split(message), "|"); got != want {
+		if got := strings.Join(split(message), "|"); got != want {
 			t.Errorf("%q\n got %s\nwant %s", message, got, want)
 		}
 	}
@@ -52,7 +52,7 @@ func TestSplitLosesNoName(t *testing.T) {
 			}
 			message += want[i]
 		}
-		if got := Split(message); !slices.Equal(got, want) {
+		if got := split(message); !slices.Equal(got, want) {
 			t.Fatalf("%q gives %q", message, got)
 		}
 	})
@@ -60,15 +60,15 @@ func TestSplitLosesNoName(t *testing.T) {
 
 func checkSteps(t interface{ Errorf(string, ...any) }, message string) {
 	known := focus{subjects: []string{"/w/a"}, file: "/w/a", folder: "/w/b"}
-	for _, step := range Split(message) {
-		if known.resolve(step, "/w") == "" {
+	for _, step := range newPlan(message).steps {
+		if known.resolve(withRealNames(step, "/w"), "/w") == "" {
 			t.Errorf("%q has an empty step", message)
 		}
 	}
 }
 
 func TestNoJumbleGivesAnEmptyStep(t *testing.T) {
-	piece := rapid.SampledFrom(strings.Split("it|its|there|to|in|the file|then|and|copy|find|them|1.|2)|.|,|:|/|\"|'|“|”|\n| |\xff", "|"))
+	piece := rapid.SampledFrom(strings.Split("i want|move|my|is|gone|it|its|there|to|in|the file|then|and|copy|find|them|1.|2)|.|,|:|/|\"|'|“|”|\n| |\xff", "|"))
 	rapid.Check(t, func(t *rapid.T) {
 		pieces := rapid.SliceOfN(piece, 0, 30).Draw(t, "pieces")
 		checkSteps(t, strings.Join(pieces, " "))
