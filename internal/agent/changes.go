@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"saysh/internal/run"
 	"saysh/safety/sandbox/change"
@@ -17,25 +18,12 @@ const (
 
 // listChanges gives a move as one change, where the overlay saw a deletion and a new file.
 func listChanges(trial run.Trial) (changes []Change) {
-	deleted, created := map[change.Version][]string{}, map[change.Version][]string{}
-	for _, c := range trial.Changes {
-		switch c.Kind {
-		case change.Deleted:
-			deleted[*c.Old] = append(deleted[*c.Old], string(c.Name))
-		case change.Created:
-			created[*c.New] = append(created[*c.New], string(c.Name))
-		}
-	}
-	// A file keeps its size and exact time when it moves, and few others share them.
-	moved := func(v *change.Version) bool {
-		return v.Mode.IsRegular() && len(deleted[*v]) == 1 && len(created[*v]) == 1
-	}
-
+	origins, left := findMoves(trial.Changes)
 	for _, c := range trial.Changes {
 		switch {
-		case c.Kind == change.Deleted && moved(c.Old):
-		case c.Kind == change.Created && moved(c.New):
-			changes = append(changes, Change{Kind: "moved", What: deleted[*c.New][0] + " → " + string(c.Name)})
+		case c.Kind == change.Deleted && left[string(c.Name)]:
+		case c.Kind == change.Created && origins[string(c.Name)] != "":
+			changes = append(changes, Change{Kind: "moved", What: origins[string(c.Name)] + " → " + string(c.Name)})
 		case len(changes) < maxDiffs:
 			changes = append(changes, Change{string(c.Kind), run.Describe(c), shortDiff(trial.Diff(c))})
 		default:
@@ -43,6 +31,35 @@ func listChanges(trial run.Trial) (changes []Change) {
 		}
 	}
 	return changes
+}
+
+// findMoves returns the old name for each new one, and the set of those old names.
+// A file keeps its size and exact time when it moves. The few that share both,
+// as those from one archive may, are told apart by their base names.
+func findMoves(changes []change.Change) (origins map[string]string, left map[string]bool) {
+	type likeness struct {
+		change.Version
+		base string
+	}
+	deleted, created := map[likeness][]string{}, map[likeness][]string{}
+	for _, c := range changes {
+		name := string(c.Name)
+		for _, base := range []string{"", filepath.Base(name)} {
+			switch c.Kind {
+			case change.Deleted:
+				deleted[likeness{*c.Old, base}] = append(deleted[likeness{*c.Old, base}], name)
+			case change.Created:
+				created[likeness{*c.New, base}] = append(created[likeness{*c.New, base}], name)
+			}
+		}
+	}
+	origins, left = map[string]string{}, map[string]bool{}
+	for like, from := range deleted {
+		if to := created[like]; like.Mode.IsRegular() && len(from) == 1 && len(to) == 1 {
+			origins[to[0]], left[from[0]] = from[0], true
+		}
+	}
+	return origins, left
 }
 
 func shortDiff(lines []string) (short []string) {

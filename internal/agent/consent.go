@@ -75,8 +75,11 @@ func (s *step) ask(ctx context.Context) (approved bool, err error) {
 func (s *step) describe(p run.Proposal) {
 	s.proposal = p
 	notes := p.Notes
-	if p.ShellStateOnly && len(notes) > 0 && destination(p.Command, p.Calls, s.agent.dir) != s.agent.dir {
-		notes = notes[1:] // that cd does not last is untrue here
+	if p.ShellStateOnly && len(notes) > 0 {
+		notes = notes[1:] // the gate's first is for a terminal, where cd does not last
+		if slices.ContainsFunc(p.Calls, func(c safety.Call) bool { return c.Program != "cd" }) {
+			notes = append([]string{"only a change of folder lasts until the next step"}, notes...)
+		}
 	}
 	warnings := slices.Concat(p.Doubts, notes)
 	for _, path := range p.Writes {

@@ -51,6 +51,25 @@ func TestAMoveIsListedAsOneChange(t *testing.T) {
 	}
 }
 
+func TestFilesOfOneSizeAndTimeAreStillSeenToMove(t *testing.T) {
+	sandboxtest.NeedTier(t, sandbox.Masks)
+	a := newAgent(t, map[string]string{"work/a": "1", "work/b": "2", "work/old/c": ""})
+	calling(a, command("touch -r a b"), command("mv a b old"))
+	changes := task(t, a, "go", yes)[1].Changes
+	if len(changes) != 2 || changes[0].What != "a → old/a" || changes[1].What != "b → old/b" {
+		t.Errorf("got %+v", changes)
+	}
+}
+
+func TestOnlyWhatDoesNotLastIsWarnedAbout(t *testing.T) {
+	a := newAgent(t, map[string]string{})
+	calling(a, command("cd ."), command("export X=1"))
+	cards := task(t, a, "go", yes)
+	if len(cards[0].Warnings) != 0 || !slices.Equal(cards[1].Warnings, []string{"only a change of folder lasts until the next step"}) {
+		t.Errorf("got %+v", cards)
+	}
+}
+
 func TestUndoLeavesAnotherProcessesChange(t *testing.T) {
 	sandboxtest.NeedTier(t, sandbox.Masks)
 	a := newAgent(t, map[string]string{})
