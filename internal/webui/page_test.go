@@ -61,6 +61,21 @@ func TestAReloadInMidTaskAndARejectionByKeyboard(t *testing.T) {
 	}
 }
 
+func TestTheKeyApprovesOnlyWhatIsOnTheScreen(t *testing.T) {
+	s := serve(t, map[string]string{"work/a.txt": ""})
+	b := openPage(t, s)
+	b.do(chromedp.EmulateViewport(380, 500))
+	b.send("seq 50, then seq 60, then rm a.txt")
+	b.see("[data-status=waiting]", "rm a.txt")
+	b.until(`(scroller.scrollTop = 0) === 0`)
+	b.until(`(document.querySelector(".approve").onclick = () => window.presses = (window.presses ?? 0) + 1) && true`)
+	approve := chromedp.KeyEvent("a", chromedp.KeyModifiers(kb.ModifierAlt))
+	b.do(approve)
+	b.until(`scroller.scrollTop > 0 && !window.presses`)
+	b.do(approve)
+	b.until(`window.presses === 1`)
+}
+
 func TestARuleAddedInThePageStopsTheNextStep(t *testing.T) {
 	b := openPage(t, serve(t, map[string]string{"work/pay/list.csv": "porter\n"}))
 	b.send("touch a.txt, then cat pay/list.csv")

@@ -48,7 +48,8 @@ function explanation({ explanation: parts }) {
 
 function warnings(card) {
   const saidByPreview = card.risk === "medium" && card.changes;
-  return [!saidByPreview && card.reasons, card.warnings].flat().filter(Boolean).map((text) => el("li", sentence(text)));
+  // One may start with a file's name, so none gets a capital.
+  return [!saidByPreview && card.reasons, card.warnings].flat().filter(Boolean).map((text) => el("li", text));
 }
 
 function change({ kind, what, diff }) {

@@ -58,8 +58,13 @@ document.addEventListener("keydown", (event) => {
   const shortcut = event.altKey && !event.ctrlKey && { KeyA: ".approve", KeyR: ".reject" }[event.code];
   const stopping = event.key === "Escape" && !event.target.closest("aside") && "#stop:not([hidden])";
   const button = (shortcut || stopping) && document.querySelector(shortcut || stopping);
-  if (button) {
-    event.preventDefault();
-    if (!event.repeat) button.click();
+  if (!button) return;
+  event.preventDefault();
+  if (event.repeat) return;
+  // What is approved must have been on the screen.
+  if (shortcut === ".approve" && button.getBoundingClientRect().top > scroller.getBoundingClientRect().bottom) {
+    scroller.scrollTop = scroller.scrollHeight;
+  } else {
+    button.click();
   }
 });
