@@ -10,6 +10,7 @@ import (
 
 	"saysh/internal/suggest"
 	"saysh/model"
+	"saysh/safety"
 )
 
 // Ask answers a request from a model. It is called only if that is needed.
@@ -24,14 +25,17 @@ func (f Failure) Request(base suggest.Request) suggest.Request {
 	return base
 }
 
-// Respelt returns the user's own line without its typos, if it has any. It
-// needs no model.
+// Respelt returns the user's own line without its typos or, if it has none,
+// with what it plainly lacks. It needs no model.
 func (f Failure) Respelt(base suggest.Request) (s suggest.Suggestion, found bool) {
 	base.Text = "" // the line is judged alone
 	line := strings.TrimSpace(f.Command)
-	mended := newSpeller(base.Env, f.Defined).mend(line)
+	speller := newSpeller(base.Env, f.Defined)
+	mended := speller.mend(strings.TrimPrefix(line, "$ ")) // a prompt that was pasted along
 	if mended == line {
-		return s, false
+		if mended = speller.complete(line, f.Output); mended == "" {
+			return s, false
+		}
 	}
 	s = base.Review(mended)
 	// The checks do not know the shell's own aliases and functions.
@@ -64,7 +68,7 @@ func (f Failure) Suggest(ctx context.Context, base suggest.Request, ask Ask) ([]
 		}
 		for _, s := range answer.Suggestions {
 			known := func(other suggest.Suggestion) bool { return sameWords(other.Command, s.Command) }
-			if len(fixes) < base.Count && !sameWords(s.Command, f.Command) && !slices.ContainsFunc(fixes, known) {
+			if len(fixes) < base.Count && f.mayBeFixedBy(s, base.Env) && !slices.ContainsFunc(fixes, known) {
 				fixes = append(fixes, s)
 			}
 		}
@@ -73,6 +77,20 @@ func (f Failure) Suggest(ctx context.Context, base suggest.Request, ask Ask) ([]
 		return nil, fmt.Errorf("%w: found nothing to change in %q\npipe its error text to `saysh fix`, or ask for what you want", model.ErrNoCommand, f.Command)
 	}
 	return fixes, nil
+}
+
+// mayBeFixedBy rules out the failed command itself, and a guess that is riskier
+// than it or has none of its programs.
+func (f Failure) mayBeFixedBy(s suggest.Suggestion, env safety.Env) bool {
+	if same := sameWords(s.Command, f.Command); same || !s.Guess {
+		return !same
+	}
+	failed := safety.Assess(f.Command, env)
+	keepsProgram := slices.ContainsFunc(safety.Assess(s.Command, env).Calls, func(call safety.Call) bool {
+		return slices.ContainsFunc(failed.Calls, func(old safety.Call) bool { return old.Program == call.Program })
+	})
+	riskier := s.Risk > failed.Risk || s.Risk >= safety.High && !slices.Equal(s.Reasons, failed.Reasons)
+	return keepsProgram && !riskier
 }
 
 func sameWords(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) }

@@ -22,7 +22,7 @@ func machine(t testing.TB) suggest.Request {
 	disk := fstest.MapFS{
 		"w/README.md": {}, "w/my notes.txt": {}, "w/report1.txt": {}, "w/Documents": {Mode: fs.ModeDir}, "w/build.sh": {Mode: 0o755},
 	}
-	for program := range strings.FieldsSeq("git ls rm cat grep sort sudo apt npm python3 gio zebrafy find") {
+	for program := range strings.FieldsSeq("git ls rm cat cp mkdir grep sort sudo apt npm python3 gio zebrafy find") {
 		disk["usr/bin/"+program] = &fstest.MapFile{Mode: 0o755}
 	}
 	for name, words := range map[string]string{
@@ -64,6 +64,18 @@ func TestTypos(t *testing.T) {
 		cat raedme.md => cat README.md
 		cat "my ntoes.txt" => cat 'my notes.txt'
 		cd Dcouments/ => cd Documents/
+		$ ls -l => ls -l
+		cat my notes.txt README.md => cat 'my notes.txt' README.md
+		cat readme => cat README.md
+		mkdir a/b/c => mkdir -p a/b/c
+		cp -v Documents x => cp -r -v Documents x
+		rm Documents => rm -r Documents
+		apt install vim => sudo apt install vim
+		sudo apt install vim =>
+		mkdir Documents/a =>
+		cp README.md Documents =>
+		cp -a Documents x =>
+		rm my notes.txt =>
 		rg x =>
 		rn a b =>
 		gi status =>
@@ -78,6 +90,39 @@ func TestTypos(t *testing.T) {
 		got, _ := Failure{Command: typed, Defined: []string{"deploy", "gi"}}.Respelt(base)
 		if got.Command != strings.TrimSpace(want) {
 			t.Errorf("%s became %q, want %q", typed, got.Command, want)
+		}
+	}
+}
+
+func TestAProgramsOwnAdvice(t *testing.T) {
+	base := machine(t)
+	for output, want := range map[string]string{
+		"fatal: no upstream\r\nTo push, use\r\n\r\n    git push --set-upstream origin x\r\n": "git push --set-upstream origin x",
+		"use\n    git push <name>\n":                                         "",
+		"use\n    git push origin; rm x\n":                                   "",
+		"use\n    git push origin HEAD:main\nor\n    git push origin HEAD\n": "",
+		"git push failed\n":                                                  "",
+	} {
+		if got, _ := (Failure{Command: "git push", Output: output}).Respelt(base); got.Command != want {
+			t.Errorf("%q gave %q", output, got.Command)
+		}
+	}
+}
+
+func TestAWildGuessIsNoFix(t *testing.T) {
+	env := machine(t).Env
+	for _, c := range []struct {
+		reply       string
+		guess, want bool
+	}{
+		{"git push -v", true, true},
+		{"git push --force", true, false},
+		{"echo 'git push'", true, false},
+		{"ssh-add", false, true},
+	} {
+		s := suggest.Review(c.reply, env)
+		if s.Guess = c.guess; (Failure{Command: "git push"}).mayBeFixedBy(s, env) != c.want {
+			t.Errorf("%+v is judged wrongly", c)
 		}
 	}
 }
@@ -164,7 +209,7 @@ func staysValid(t interface{ Fatalf(string, ...any) }, base suggest.Request, lin
 func TestAnyLine(t *testing.T) {
 	flag.Set("rapid.seed", "1")
 	base := machine(t)
-	words := rapid.SampledFrom(strings.Fields(`gti git stauts --shrot -- - --colr=x ls sudo find -exec cat cd raedme.md 'raedme.md' "$x" | ; – {a,b} sh -c`))
+	words := rapid.SampledFrom(strings.Fields(`gti git stauts --shrot -- - --colr=x ls sudo find -exec cat cp mkdir rm my notes.txt Documents $ cd raedme.md 'raedme.md' "$x" | ; – {a,b} sh -c`))
 	rapid.Check(t, func(t *rapid.T) { staysValid(t, base, strings.Join(rapid.SliceOf(words).Draw(t, "words"), " ")) })
 }
 

@@ -79,12 +79,15 @@ func (s speller) fileTypo(line string, assessment safety.Assessment) (edit, bool
 		return edit{}, false
 	}
 	for _, call := range assessment.Calls {
-		for _, arg := range call.Args {
+		for i, arg := range call.Args {
 			needed := call.Program == "cd" || slices.ContainsFunc(assessment.Reads, func(p safety.Path) bool {
 				return p.MustExist && !p.Glob && p.Name == s.machine.Abs(arg.Text)
 			})
 			if !needed || !arg.Known || !arg.InLine() || strings.HasPrefix(arg.Text, "-") || !s.machine.Missing(arg.Text) {
 				continue
+			}
+			if e, found := s.unquotedName(call.Args[i:]); found {
+				return e, true
 			}
 			if typed, meant := s.wrongName(s.machine.Abs(arg.Text)); meant != "" {
 				if at := strings.LastIndex(line[arg.Start:arg.End], typed); at >= 0 {
@@ -95,6 +98,20 @@ func (s speller) fileTypo(line string, assessment safety.Assessment) (edit, bool
 		}
 		if call.Program == "cd" {
 			break // later names are in another folder
+		}
+	}
+	return edit{}, false
+}
+
+// unquotedName finds a name with spaces that the first arguments spell together.
+func (s speller) unquotedName(args []safety.Arg) (edit, bool) {
+	name := args[0].Text
+	for _, arg := range args[1:] {
+		if !arg.Known || !arg.InLine() || arg.Start < args[0].End {
+			break
+		}
+		if name += " " + arg.Text; s.machine.Stat(name) != nil {
+			return edit{safety.Span{Start: args[0].Start, End: arg.End}, shell.Quote(name)}, true
 		}
 	}
 	return edit{}, false
@@ -112,6 +129,9 @@ func (s speller) wrongName(name string) (typed, meant string) {
 		names[i] = entry.Name()
 	}
 	return typed, cheapest(names, func(name string) (int, bool) {
+		if strings.EqualFold(typed, strings.TrimSuffix(name, path.Ext(name))) {
+			return costOfOmission, true
+		}
 		cost, near := slips(typed, name)
 		return cost, near && digits(typed) == digits(name) // report2 is no typo for report1
 	})
