@@ -16,7 +16,7 @@ var (
 	asksWhatIsIn   = pattern(`^(?:(?:tell|show) me |see )?what(?: is|['’]?s) (?:in|inside) (?:my |the )?(.+?)(?: folder| directory| file)?$`)
 	asksForRules   = pattern(`^(?:(?:show|list|print|display)(?: me)?|what are)(?: all)?(?: the| my| your)? (?:guard rules|rules|blocked paths)$`)
 	asksForHistory = pattern(`^(?:search|show|look in|check)(?: me)?(?: the| my)? (?:saysh |command )?history(?: for (.+))?$`)
-	asksToUndo     = pattern(`^(?:undo|revert)(?: that| it| this| the last (?:step|change))?$`)
+	asksToUndo     = pattern(`^(?:undo|revert)(?: that| it| this| the last (?:step|change))?$|^(?:put|change) (?:it|them|that) back$`)
 	asksToGoBack   = pattern(`^(?:go back|return)$`)
 	asksToGoUp     = pattern(`^(?:go|move) (?:back )?(?:up(?: (?:a|one) (?:level|folder|directory))?|to the parent (?:folder|directory))$`)
 	asksToEnter    = pattern(`^(?:(?:go|cd|change|switch|navigate)(?: back| directory)?(?: to| into| in| inside)?|enter) (?:the |my )?(?:folder |directory )?(.+?)(?: folder| directory)?$`)
@@ -54,7 +54,7 @@ func (a *Agent) lookInside(text string) (look call, ok bool) {
 	}
 	name := unquoted(match[1])
 	if name == "this" || name == "here" {
-		name = "."
+		name = ""
 	}
 	info, err := os.Stat(absolute(a.dir, name))
 	if _, outside := a.Workspace.Locate(a.dir, name); err != nil || outside != nil {

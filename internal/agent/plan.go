@@ -22,20 +22,9 @@ var (
 	description = pattern(`^((?:my|the|this|these|those|our) .+?|\S+\.\w+) (?:is|are|was|were|looks?|seems?|keeps?|takes? up) `)
 	comment     = pattern(`^(?:(?:i['’]?m|it['’]s|they['’]re|that['’]s|sorry|i still)\b|(?:i|it|they|this|that) (?:am|is|are|think|can['’]?t) )`)
 	whereabouts = pattern(`^(?:it['’]s|they['’]re|it is|they are)( in(?:side)? .+)`)
+	naming      = pattern(`^(?:call|name) it (.+)`)
+	purpose     = pattern(`,? (so (?:that )?(?:i|we) can |because (?:i|we)\b).*`)
 	pronoun     = pattern(`(?:^| )(it|them|those)(?: all)?` + wordEnd)
-
-	discarding = pattern(`(?:^|^just | and )(get rid of|throw (?:away|out)|trash) `)
-	stowing    = pattern(`(?:^|^just | and )(stick|chuck|throw|toss) .* (?:in|into) `)
-	// People leave out what joins two steps most often after making or entering a folder.
-	runOn   = pattern(`^(?:make|create|go)\b.*?(?:folder|directory|to|into) (?:\S+ )*?(\S+) ((?:move|copy|put|delete|rename|list|show) (?:(?:the|my|all|it|them|me|everything)\b|\S+\.\w))`)
-	linksOn = pattern(`^(?:to|and|or|a|the|that|will|can|should|i|called|named|not)$`)
-
-	sharedVerb = pattern(`^(move|copy|put|rename|i (?:want|need|would like)|i['’]d like) `)
-	itemJoint  = pattern(`,? and |, `)
-	placement  = pattern(`^\S.* (?:to|in|into) \S`)
-	// An item that asks for something new, or that has a source as well as a target.
-	notAMove = pattern(`^(?:an?|the \w+ of) | (?:in|from) .* (?:to|into) `)
-	unwanted = pattern(`^(.+) (?:gone|deleted|removed)$`)
 )
 
 func newPlan(message string) (p plan) {
@@ -43,12 +32,17 @@ func newPlan(message string) (p plan) {
 	topic := ""
 	for _, clause := range clauses {
 		clause = reminder().ReplaceAllString(clause, "")
+		if at := purpose().FindStringSubmatchIndex(maskQuotations(clause)); at != nil && at[0] > 0 {
+			clause, p.asides = clause[:at[0]], append(p.asides, clause[at[2]:])
+		}
 		last := len(p.steps) - 1
 		switch about, isRemark := remark(clause); {
 		case prohibition().MatchString(clause):
 			p.asides = append(p.asides, clause)
 		case last >= 0 && whereabouts().MatchString(clause):
 			p.steps[last] += whereabouts().ReplaceAllString(clause, "$1")
+		case last >= 0 && naming().MatchString(clause):
+			p.steps[last] += naming().ReplaceAllString(clause, " called $1")
 		case isRemark && len(clauses) > 1: // alone, "my disk is full" is a request
 			p.asides = append(p.asides, clause)
 			if about != "" {
@@ -59,10 +53,7 @@ func newPlan(message string) (p plan) {
 				clause = replaceGroup(pronoun(), clause, topic)
 			}
 			topic = ""
-			clause = replaceGroup(stowing(), replaceGroup(discarding(), clause, "delete"), "move")
-			for _, part := range cutRunOn(clause) {
-				p.steps = append(p.steps, repeatVerb(part)...)
-			}
+			p.steps = append(p.steps, reword(clause)...)
 		}
 	}
 	return p
@@ -76,54 +67,4 @@ func remark(clause string) (about string, isRemark bool) {
 		}
 	}
 	return "", comment().MatchString(clause)
-}
-
-// replaceGroup puts words in the place of the first group of the first match outside quotes.
-func replaceGroup(form *regexp.Regexp, text, words string) string {
-	if at := form.FindStringSubmatchIndex(maskQuotations(text)); at != nil {
-		return text[:at[2]] + words + text[at[3]:]
-	}
-	return text
-}
-
-// cutRunOn finds the two steps in "make a folder old move a.txt there".
-func cutRunOn(clause string) []string {
-	at := runOn().FindStringSubmatchIndex(maskQuotations(clause))
-	if at == nil || linksOn().MatchString(clause[at[2]:at[3]]) {
-		return []string{clause}
-	}
-	return []string{clause[:at[3]], clause[at[4]:]}
-}
-
-// repeatVerb makes a step of each item of "move a to b, c to d and e to f".
-func repeatVerb(clause string) (steps []string) {
-	match := sharedVerb().FindStringSubmatch(clause)
-	if match == nil {
-		return []string{clause}
-	}
-	verb, items := match[1], cutAt(itemJoint(), clause[len(match[0]):])
-	isWish := strings.Contains(verb, " ")
-	if isWish {
-		verb = "move"
-	}
-	for _, item := range items {
-		switch {
-		case isWish && unwanted().MatchString(item):
-			steps = append(steps, unwanted().ReplaceAllString(item, "delete $1"))
-		case len(items) > 1 && placement().MatchString(maskQuotations(item)) && !notAMove().MatchString(item):
-			steps = append(steps, verb+" "+item)
-		default:
-			return []string{clause}
-		}
-	}
-	return steps
-}
-
-// cutAt returns what stands between the matches that are outside quotes.
-func cutAt(separator *regexp.Regexp, text string) (parts []string) {
-	start := 0
-	for _, at := range separator.FindAllStringIndex(maskQuotations(text), -1) {
-		parts, start = append(parts, text[start:at[0]]), at[1]
-	}
-	return append(parts, text[start:])
 }

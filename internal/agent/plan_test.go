@@ -14,12 +14,17 @@ func TestLooseMessages(t *testing.T) {
 		never delete a.txt => # never delete a.txt
 		make a folder x. Don't forget to copy a.txt there => make a folder x|copy a.txt there #
 		I don't need app.log anymore, get rid of it => delete app.log # I don't need app.log anymore
-		ok so I've got a bunch of pdfs lying around, can you stick them in Docs => move pdfs in Docs # I've got a bunch of pdfs lying around
+		ok so I've got a bunch of pdfs lying around, can you stick them in Docs => move pdfs to Docs # I've got a bunch of pdfs lying around
 		a.log is huge so please compress it for me => compress a.log # a.log is huge
 		Hi there, I'm new to this. I have to rename a to b, thanks => rename a to b # I'm new to this
 		Count the photos. They are in Trips => Count the photos in Trips #
+		zip Photos so I can email it to my sister => zip Photos # so I can email it to my sister
+		make a copy of a.txt. Call it b.txt => make a copy of a.txt called b.txt #
+		rename a.txt to b.txt & put it in Docs => rename a.txt to b.txt|put it in Docs #
+		make a folder called Taxes 2026 and list it => make a folder called "Taxes 2026"|list it #
+		make a folder called old in Docs => make a folder called old in Docs #
 		my disk is full => my disk is full #
-		I want the pdfs in Docs, the jpgs in Pics and the tmp files gone => move the pdfs in Docs|move the jpgs in Pics|delete the tmp files #
+		I want the pdfs in Docs, the jpgs in Pics and the tmp files gone => move the pdfs to Docs|move the jpgs to Pics|delete the tmp files #
 		I want a list of files in Docs and the size of files in Pics => I want a list of files in Docs and the size of files in Pics #
 		I want the files in Docs => I want the files in Docs #
 		rename x to y and c to d => rename x to y|rename c to d #
@@ -73,7 +78,7 @@ func TestEverydayQuestionsNeedNoModel(t *testing.T) {
 	a := newAgent(t, map[string]string{"work/Old stuff/Shopping list.txt": "milk\n"})
 	for _, c := range [][2]string{
 		{"go into old stuff and tell me whats there", "Shopping list.txt"}, {"What’s in my shopping list?", "milk"},
-		{"what can you do?", "Files"}, {"help", "Files"}, {"thanks!", "welcome"},
+		{"what can you do?", "Files"}, {"help", "Files"}, {"thanks!", "welcome"}, {"no wait, put it back", "Undo"},
 	} {
 		cards := task(t, a, c[0], unasked(t))
 		if last := cards[len(cards)-1]; !strings.Contains(last.Text+last.Output, c[1]) {

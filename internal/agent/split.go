@@ -1,10 +1,6 @@
 package agent
 
-import (
-	"regexp"
-	"strings"
-	"sync"
-)
+import "strings"
 
 const (
 	// lookVerbs open a request that prints something, and actVerbs any other.
@@ -18,20 +14,14 @@ const (
 	sequels = `then|after that|afterwards|finally|lastly|once (?:that is|that's) done|when (?:that is |that's )?done`
 )
 
-// pattern compiles an expression when it is first used. It ignores case.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + expression) })
-}
-
 var (
-	quotation  = pattern("(?:^|[\\s(:=])(\"[^\"\n]*\"|'[^'\n]*'|`[^`\n]*`|“[^”\n]*”|‘[^’\n]*’)")
 	listMarker = pattern(`(?m)^[ \t]*(?:[-*•]|(?:step )?\d{1,2}[.):])[ \t]+`)
 	firstItem  = pattern(`(?:^|: )\(?1[.)] .* \(?2[.)] `)
 	inlineItem = pattern(`(?:^| )\(?\d{1,2}[.)] `)
 	// The first group is a firm boundary. The second is one only if a step starts at the third.
 	boundary = pattern(`((?:\b\.|[!?;,])? +(?:and )?(?:` + sequels + `),? +|[,.] +next,? +|\s*\n\s*|[!?;] +|\b\. +|["'”’/]\. +)|` +
-		`(,? +(?:and|so|but) +|, +)((?:(?:just|` + lead + `) )*(?:` + lookVerbs + `|` + actVerbs + `|do ?n[o'’]?t) )`)
-	opening = pattern(`^(?:(?:` + sequels + `|first(?:ly)?,|first of all|second(?:ly)?,|next,|and|so|oh|ok(?:ay)?|` +
+		`(,? +(?:and|so|but|&) +|, +)((?:(?:just|` + lead + `) )*(?:` + lookVerbs + `|` + actVerbs + `|do ?n[o'’]?t) )`)
+	opening = pattern(`^(?:(?:` + sequels + `|first(?:ly)?,|first of all|second(?:ly)?,|next,|and|so|oh|oops|(?:(?:no,? )?wait|no)(?:,|$)|ok(?:ay)?|` +
 		`(?:hi|hello|hey)(?: there)?|good (?:morning|afternoon|evening)|` + thanks + `|` + lead + `)(?:[,! ]+|$))+`)
 	closing      = pattern(`(?:,? (?:please|pls|for me)|, (?:` + thanks + `))+$`)
 	firstOrNext  = pattern(`^(?:first|next) ((?:` + lookVerbs + `|` + actVerbs + `) )`)
@@ -114,21 +104,6 @@ func withoutListMarkers(text string) string {
 		text = strings.Join(cutAt(inlineItem(), text), "\n")
 	}
 	return listMarker().ReplaceAllString(text, "")
-}
-
-// maskQuotations blanks what stands in quotes, and keeps every offset.
-func maskQuotations(text string) string {
-	masked := []byte(text)
-	for _, at := range quotation().FindAllStringSubmatchIndex(text, -1) {
-		mark := 1
-		if text[at[2]] >= 0x80 {
-			mark = len("“")
-		}
-		for i := at[2] + mark; i < at[3]-mark; i++ {
-			masked[i] = '_'
-		}
-	}
-	return string(masked)
 }
 
 // tidy drops the words and marks that only tie a clause into its message.
