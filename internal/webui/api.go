@@ -3,7 +3,9 @@ package webui
 import (
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"net/http"
+	"os"
 	"slices"
 	"time"
 
@@ -77,7 +79,13 @@ func (s *Server) rules(p params) (any, error) {
 	if edit := s.ruleEdit(p); edit != nil {
 		rules, err = safety.EditRules(safety.RulesFile(), edit)
 	}
-	return map[string]any{"blocked": rules.Blocked, "rules": rules.Text, "rejected": safety.HybridShellPolicy().Rejected}, err
+	missing := []string{} // a misspelt path would otherwise look like protection
+	for _, path := range rules.Blocked {
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+			missing = append(missing, path)
+		}
+	}
+	return map[string]any{"blocked": rules.Blocked, "missing": missing, "rules": rules.Text, "rejected": safety.HybridShellPolicy().Rejected}, err
 }
 
 func (s *Server) ruleEdit(p params) func(*safety.Rules) error {

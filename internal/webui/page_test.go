@@ -83,6 +83,7 @@ func TestARuleAddedInThePageStopsTheNextStep(t *testing.T) {
 	b.click("#rules-tab")
 	b.enter("#block", "pay")
 	b.see("#blocked", "work/pay")
+	b.until(`!document.querySelector("#blocked .risk")`)
 	b.click(".approve")
 	b.see("[data-status=refused]", "which is blocked")
 	b.until(`!document.body.textContent.includes("porter")`)
@@ -91,6 +92,8 @@ func TestARuleAddedInThePageStopsTheNextStep(t *testing.T) {
 	b.until(`!document.querySelector("#blocked li")`)
 	b.send("cat pay/list.csv")
 	b.see(".output", "porter")
+	b.enter("#block", "pya")
+	b.see("#blocked", "not found")
 }
 
 func TestNamesAndOutputStayText(t *testing.T) {

@@ -2,15 +2,16 @@ import { act, call, fromHome } from "./api.js";
 import { byId, el, fill } from "./dom.js";
 
 export async function showRules(edit) {
-  const { blocked, rules, rejected } = await call("rules", edit);
-  fill(byId("blocked"), (blocked ?? []).map((path) => row(el("code", fromHome(path)), { unblock: path }, byId("block"))));
+  const { blocked, missing, rules, rejected } = await call("rules", edit);
+  fill(byId("blocked"), (blocked ?? []).map((path) => row(el("code", fromHome(path)), { unblock: path }, byId("block"),
+    missing.includes(path) && el("span.risk.medium", "not found"))));
   fill(byId("guidance"), (rules ?? []).map((text) => row(el("span", text), { unrule: text }, byId("rule"))));
   fill(byId("rejected"), rejected.map((program) => el("code", program)));
 }
 
-function row(label, removal, input) {
+function row(label, removal, input, badge) {
   const onclick = () => act(() => showRules(removal)).then(() => input.focus());
-  return el("li", label, el("button.quiet", { onclick, ariaLabel: `Remove ${label.textContent}` }, "Remove"));
+  return el("li", label, badge, el("button.quiet", { onclick, ariaLabel: `Remove ${label.textContent}` }, "Remove"));
 }
 
 for (const form of byId("rules").querySelectorAll("form")) {
