@@ -138,9 +138,3 @@ func (a *Agent) request(text, dir string) (suggest.Request, error) {
 	rules, err := safety.LoadRules(safety.RulesFile())
 	return suggest.Request{Text: text, Count: 1, Env: envIn(dir), Explain: true, Rules: rules, Policy: safety.HybridShellPolicy()}, err
 }
-
-func envIn(dir string) safety.Env {
-	env := safety.CurrentEnv()
-	env.Dir = dir
-	return env
-}

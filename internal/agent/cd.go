@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"saysh/internal/files"
 	"saysh/internal/run"
 	"saysh/internal/suggest/shell"
 	"saysh/safety"
@@ -50,7 +51,7 @@ func destination(line string, calls []safety.Call, dir string) string {
 			target = args[len(args)-1]
 		}
 		if target.Text == "~" {
-			target.Text = envIn(dir).Home
+			target.Text = files.Home()
 		}
 		if target.Known && target.Text != "-" {
 			dir = absolute(dir, target.Text)

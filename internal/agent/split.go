@@ -1,6 +1,9 @@
 package agent
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 const (
 	// lookVerbs open a request that prints something, and actVerbs any other.
@@ -58,10 +61,11 @@ func split(message string) (steps []string) {
 			next, weak = at[5], text[at[4]:at[5]]
 		case abbreviation().MatchString(masked[max(0, end-8) : end+1]):
 			continue
-		case strings.HasPrefix(masked[end:], "/"), strings.ContainsAny(masked[end:end+1], `"'`):
-			end++
-		case strings.HasPrefix(masked[end:], "”"), strings.HasPrefix(masked[end:], "’"):
-			end += len("”")
+		default:
+			// The mark that closes a name belongs to it.
+			if mark, size := utf8.DecodeRuneInString(masked[end:]); strings.ContainsRune(`/"'”’`, mark) {
+				end += size
+			}
 		}
 		add(end)
 		start, joint = next, weak

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"saysh/internal/files"
+	"saysh/safety"
 )
 
 // A Workspace is the folder in which the agent works.
@@ -49,6 +50,15 @@ func (w Workspace) Locate(dir, name string) (string, error) {
 		return "", fmt.Errorf("cannot reach %q within the workspace: %w", name, errors.Unwrap(err))
 	}
 	return relative, nil
+}
+
+// Env returns the surroundings of a command at the top of the workspace.
+func (w Workspace) Env() safety.Env { return envIn(w.Dir) }
+
+func envIn(dir string) safety.Env {
+	env := safety.CurrentEnv()
+	env.Dir = dir
+	return env
 }
 
 func (w Workspace) within(path string) (relative string, inside bool) {

@@ -89,7 +89,7 @@ func (s *Server) rules(p params) (any, error) {
 }
 
 func (s *Server) ruleEdit(p params) func(*safety.Rules) error {
-	env := s.env()
+	env := s.agent.Workspace.Env()
 	switch {
 	case p.Block != nil:
 		return func(r *safety.Rules) error { return r.Block(*p.Block, env) }
@@ -106,10 +106,4 @@ func (s *Server) ruleEdit(p params) func(*safety.Rules) error {
 		}
 	}
 	return nil
-}
-
-func (s *Server) env() safety.Env {
-	env := safety.CurrentEnv()
-	env.Dir = s.agent.Workspace.Dir
-	return env
 }

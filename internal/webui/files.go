@@ -49,7 +49,7 @@ func (s *Server) browse(p params) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if rules.Check(safety.Assessment{Reads: []safety.Path{{Name: filepath.Join(top, path)}}}, s.env()) != nil {
+	if rules.Check(safety.Assessment{Reads: []safety.Path{{Name: filepath.Join(top, path)}}}, s.agent.Workspace.Env()) != nil {
 		return nil, fmt.Errorf("%q is blocked", path)
 	}
 	root, err := os.OpenRoot(top)

@@ -93,7 +93,7 @@ func TestTheOpenerGetsAPrivateFileWhoseLinkWorksOnce(t *testing.T) {
 func TestTheFileBrowserStaysInBounds(t *testing.T) {
 	s := serve(t, map[string]string{"work/pay/list.csv": "x", "work/big": strings.Repeat("x", 2*maxFileBytes), "outside": "x"})
 	top := s.agent.Workspace.Dir
-	_, err := safety.EditRules(safety.RulesFile(), func(r *safety.Rules) error { return r.Block("pay", s.env()) })
+	_, err := safety.EditRules(safety.RulesFile(), func(r *safety.Rules) error { return r.Block("pay", s.agent.Workspace.Env()) })
 	if err := cmp.Or(err, os.Symlink("..", top+"/up"), os.Symlink("pay", top+"/shortcut"), syscall.Mkfifo(top+"/pipe", 0o600)); err != nil {
 		t.Fatal(err)
 	}
