@@ -80,7 +80,7 @@ var (
 // resolve puts names, as seen from dir, in the place of a step's references.
 func (f focus) resolve(step, dir string) string {
 	masked := maskQuotations(step)
-	if emptySubject().MatchString(masked) {
+	if emptySubject().MatchString(masked) || asksToUndo().MatchString(masked) {
 		return step
 	}
 	var resolved strings.Builder

@@ -12,7 +12,7 @@ var (
 	beforePlace = pattern(`\b(?:in|into|inside|to|from) (?:my |the )?$`)
 	beforeOwn   = pattern(`\bmy $`)
 	beforeNew   = pattern(`\b(?:called|named|as) $|^rename .* to $`)
-	afterName   = pattern(`^(?:$|,| (?:` + prepositions + `|folder|directory|file)\b)`)
+	afterName   = pattern(`^(?:$|,| (?:` + prepositions + `|folder|directory|file|called|named)\b)`)
 )
 
 // withRealNames spells the names in a step as dir has them. People leave out

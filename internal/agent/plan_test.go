@@ -62,6 +62,7 @@ func TestRealNames(t *testing.T) {
 		"add eggs to my shopping list":     `add eggs to my "Shopping list.txt"`,
 		"move shopping list.txt to photos": `move "Shopping list.txt" to Photos`,
 		"copy my notes and readme.md":      "copy my notes.txt and README.md",
+		"copy my notes called b.txt":       "copy my notes.txt called b.txt",
 		"count the photos":                 "",
 		"list my notes files":              "",
 		"show my cv":                       "",

@@ -107,7 +107,7 @@ func TestResolve(t *testing.T) {
 		}
 	}
 	for _, step := range []string{
-		"how many files are there", "what time is it", `search for "it" here`, "show it.txt", "list items in this folder",
+		"undo it", "put it back", "how many files are there", "what time is it", `search for "it" here`, "show it.txt", "list items in this folder",
 		"find b.txt and delete it", "delete the folder logs", "delete the folder in docs", "show the file with the most lines",
 		"make a folder called x with b.txt in it", "open b.txt with its default program",
 	} {
