@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"saysh/internal/shell"
 )
 
 // ErrNoCommand is wrapped by the error for a reply that holds no usable command.
@@ -128,7 +131,7 @@ func firstCommand(text string) string {
 			continue
 		}
 		for _, next := range lines[i+1 : min(i+maxLines, len(lines))] {
-			if _, err := parse(command); err == nil && !strings.HasSuffix(command, `\`) {
+			if _, err := shell.Parse(command); err == nil && !strings.HasSuffix(command, `\`) {
 				break
 			}
 			command += "\n" + next
@@ -167,26 +170,21 @@ func isListMarker(word string) bool {
 // grammar allows.
 func oneLine(script string) (string, error) {
 	script = strings.TrimSpace(script)
-	file, err := parse(script)
+	file, err := shell.Parse(script)
 	switch {
 	case isProse(script), err == nil && len(file.Stmts) == 0:
 		return "", errors.New("the model did not take this for a shell task")
 	case err != nil, strings.ContainsRune(script, 0), strings.HasSuffix(script, `\`) && !strings.HasSuffix(script, `\\`):
 		return "", fmt.Errorf("the model's reply %.200q is not valid shell", script)
-	case !strings.Contains(script, "\n"):
+	case !strings.Contains(script, "\n"), !utf8.ValidString(script): // the printer would drop a \xff
 		return script, nil
 	}
 	var joined strings.Builder
 	if err := syntax.NewPrinter(syntax.SingleLine(true), syntax.SpaceRedirects(true)).Print(&joined, file); err != nil {
 		return "", err
 	}
-	if _, err := parse(joined.String()); err != nil {
+	if _, err := shell.Parse(joined.String()); err != nil {
 		return script, nil
 	}
 	return strings.TrimSpace(joined.String()), nil
-}
-
-func parse(script string) (*syntax.File, error) {
-	// The parser wants UTF-8, which file names need not be.
-	return syntax.NewParser().Parse(strings.NewReader(strings.ToValidUTF8(script, "\uFFFD")), "")
 }

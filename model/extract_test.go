@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"saysh/internal/shell"
 )
 
 const fence = "```"
@@ -112,7 +114,7 @@ func FuzzCommand(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if file, err := parse(command.Line); err != nil || len(file.Stmts) == 0 {
+		if file, err := shell.Parse(command.Line); err != nil || len(file.Stmts) == 0 {
 			t.Fatalf("%q gave %q, which is no command: %v", text, command.Line, err)
 		}
 	})

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"saysh/internal/shell"
 )
 
 const (
@@ -88,13 +90,13 @@ func parse(source string) (list []*syntax.Stmt, err error) {
 			}
 		}
 	}
-	file, err := Parse(source)
+	file, err := shell.Parse(source)
 	if err == nil {
 		return file.Stmts, nil
 	}
 	if bad, ok := errors.AsType[syntax.ParseError](err); ok {
 		good := source[:strings.LastIndex(source[:min(int(bad.Pos.Offset()), len(source))], "\n")+1]
-		if file, err := Parse(good); err == nil {
+		if file, err := shell.Parse(good); err == nil {
 			list = file.Stmts
 		}
 	}

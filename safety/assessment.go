@@ -2,6 +2,8 @@
 // it, and rates the result. It guards against accidents, not against an attacker.
 package safety
 
+import "saysh/internal/shell"
+
 // An Assessment is what a command line would do if it succeeded.
 type Assessment struct {
 	Risk Risk
@@ -83,7 +85,4 @@ type Arg struct {
 
 // A Span is the byte range line[Start:End]. It is empty for what was parsed
 // again from a string, as in sh -c '...', and so has no place of its own.
-type Span struct{ Start, End int }
-
-// InLine reports whether the span has a place in the line.
-func (s Span) InLine() bool { return s.End > s.Start }
+type Span = shell.Span

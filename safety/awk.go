@@ -3,6 +3,8 @@ package safety
 import (
 	"slices"
 	"strings"
+
+	"saysh/internal/is"
 )
 
 func (j *judge) awk(c *invocation) {
@@ -37,7 +39,7 @@ func (j *judge) awkEffects(c *invocation, ts tokens) {
 		switch {
 		case t.kind == wordToken && t.text == "system":
 			j.innerScript(c, ts.argument(i), nil, c.in)
-		case t.kind == wordToken && oneOf(t.text, "print printf"):
+		case t.kind == wordToken && is.OneOf(t.text, "print printf"):
 			printing, depth = true, 0
 		case t.is("( ["):
 			depth++

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"saysh/internal/is"
 )
 
 // missCost is the work of searching the whole table in vain.
@@ -78,7 +80,7 @@ func (j *judge) run(words []value, in input) value {
 		j.unjudged(unknownCode)
 	case name.unknown || hasGlob(name.pattern):
 		j.unjudged("runs %s, which is only known when the line runs", brief(name.text))
-	case hasFolder && !oneOf(path.Dir(name.String()), programFolders):
+	case hasFolder && !is.OneOf(path.Dir(name.String()), programFolders):
 		j.runFile(name)
 	case entry == nil:
 		j.unjudged("runs %s, whose effects are not known", brief(name.text))
@@ -163,7 +165,7 @@ func (j *judge) list(name value, args []value, builtin bool) int {
 func (j *judge) listKeyword(keyword string, pos syntax.Pos, args []value) {
 	name := literal(keyword)
 	if start := int(pos.Offset()); !j.reparsed {
-		name.span = Span{start, min(start+len(keyword), len(j.source))}
+		name.span = Span{Start: start, End: min(start+len(keyword), len(j.source))}
 	}
 	j.list(name, args, true)
 }

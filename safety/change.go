@@ -5,6 +5,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"saysh/internal/files"
+	"saysh/internal/is"
 )
 
 // change judges one kind of change to one target.
@@ -80,13 +83,13 @@ func verbFor(r role) string {
 func (j *judge) changeDevice(r role, t target, spellings []string) bool {
 	unnamed := t.word.opaque() || t.word.unset != ""
 	for _, p := range spellings {
-		device := within(p, "/dev") && p != "/dev" && !within(p, "/dev/shm")
+		device := files.Within(p, "/dev") && p != "/dev" && !files.Within(p, "/dev/shm")
 		switch {
 		case isDisk(p), device && unnamed, r == roleFormat && (device || unnamed):
 			j.acts(Danger, "destroys the data on the disk %s", j.show(t))
-		case oneOf(p, "/dev/mem /dev/kmem /dev/port /proc/sysrq-trigger"):
+		case is.OneOf(p, "/dev/mem /dev/kmem /dev/port /proc/sysrq-trigger"):
 			j.acts(Danger, "writes to %s, which can crash the machine", j.show(t))
-		case device, within(p, "/proc"), within(p, "/sys"):
+		case device, files.Within(p, "/proc"), files.Within(p, "/sys"):
 			j.acts(High, "writes to the device or kernel setting %s", j.show(t))
 		default:
 			continue

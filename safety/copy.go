@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"saysh/internal/is"
 )
 
 // maxCopied is how many of a glob's matches are checked one by one for what they replace.
@@ -50,7 +52,7 @@ func (j *judge) copy(c *invocation) {
 // deliver judges the files that appear when sources are copied or moved to a destination.
 func (j *judge) deliver(c *invocation, sources []value, destination value) {
 	t := j.target(destination)
-	intoFolder := len(sources) > 1 || strings.HasSuffix(destination.pattern, "/") || oneOf(path.Base(destination.pattern), ". ..") ||
+	intoFolder := len(sources) > 1 || strings.HasSuffix(destination.pattern, "/") || is.OneOf(path.Base(destination.pattern), ". ..") ||
 		j.isDir(t) || isVitalFolder(t.pattern) || t.pattern == "/tmp" || t.pattern == escapeGlob(j.env.Home)
 	if t.isStream() || c.has("-T --no-target-directory") || !intoFolder && !hasGlob(sources[0].pattern) {
 		j.modify(c, roleWrite, destination)

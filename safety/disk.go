@@ -7,6 +7,8 @@ import (
 	"path"
 	"strings"
 	"time"
+
+	"saysh/internal/files"
 )
 
 const (
@@ -93,7 +95,7 @@ func (d *disk) resolve(abs string) string {
 		var part string
 		part, rest, _ = strings.Cut(strings.TrimLeft(rest, "/"), "/")
 		next := path.Join(done, part)
-		if within(next, "/proc") || within(next, "/dev") {
+		if files.Within(next, "/proc") || files.Within(next, "/dev") {
 			return path.Join(next, rest) // the links there are ours, not the command's
 		}
 		target, err := fs.ReadLink(d.fsys, fsName(next))

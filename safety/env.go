@@ -24,9 +24,14 @@ type Env struct {
 }
 
 // CurrentEnv describes this process.
-func CurrentEnv() Env {
+func CurrentEnv() Env { return EnvIn("") }
+
+// EnvIn describes this process as if it were in dir. Empty means where it is.
+func EnvIn(dir string) Env {
 	env := Env{Home: files.Home(), User: os.Getenv("USER"), Vars: map[string]string{}, FS: hostFS{}}
-	env.Dir = workingDir()
+	if env.Dir = dir; dir == "" {
+		env.Dir = workingDir()
+	}
 	if env.User == "" {
 		if u, err := user.Current(); err == nil {
 			env.User = u.Username

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"saysh/internal/is"
 )
 
 const (
@@ -29,10 +31,10 @@ type search struct {
 
 func (j *judge) find(c *invocation) {
 	s := search{judge: j, c: c, rest: c.args}
-	for len(s.rest) > 0 && oneOf(s.rest[0].pattern, "-H -L -P -E -X -x -s -O1 -O2 -O3") {
+	for len(s.rest) > 0 && is.OneOf(s.rest[0].pattern, "-H -L -P -E -X -x -s -O1 -O2 -O3") {
 		s.next()
 	}
-	for len(s.rest) > 0 && !strings.HasPrefix(s.rest[0].pattern, "-") && !oneOf(s.rest[0].pattern, "( !") {
+	for len(s.rest) > 0 && !strings.HasPrefix(s.rest[0].pattern, "-") && !is.OneOf(s.rest[0].pattern, "( !") {
 		if folder := s.next(); !folder.dropped {
 			s.folders = append(s.folders, folder)
 		}
@@ -113,14 +115,14 @@ func (s *search) primary(word value, names string) string {
 	switch name := word.pattern; {
 	case name == "-name", name == "-iname":
 		return s.pickByName(s.next())
-	case oneOf(name, findPickers):
+	case is.OneOf(name, findPickers):
 		if strings.Trim(s.next().String(), ".*/") == "" {
 			return ""
 		}
 		return hole
-	case oneOf(name, "-empty -nouser -nogroup"):
+	case is.OneOf(name, "-empty -nouser -nogroup"):
 		return hole
-	case oneOf(name, findOptions), strings.HasPrefix(name, "-newer"):
+	case is.OneOf(name, findOptions), strings.HasPrefix(name, "-newer"):
 		operand := s.next().pattern
 		if name == "-size" && (operand == "0" || strings.HasPrefix(operand, "+") && strings.ContainsAny(operand, "MG") && !s.system) ||
 			name == "-user" && operand != "root" && operand != s.env.User {
@@ -133,14 +135,14 @@ func (s *search) primary(word value, names string) string {
 		for _, file := range s.files(names) {
 			s.change(roleDelete, s.target(file), false)
 		}
-	case oneOf(name, "-fprint -fprint0 -fls -fprintf"):
+	case is.OneOf(name, "-fprint -fprint0 -fls -fprintf"):
 		s.modify(s.c, roleWrite, s.next())
 		if name == "-fprintf" {
 			s.next()
 		}
-	case oneOf(name, "-exec -execdir -ok -okdir"):
+	case is.OneOf(name, "-exec -execdir -ok -okdir"):
 		s.exec(names)
-	case !oneOf(name, findSwitches) && (word.opaque() || strings.HasPrefix(name, "-")):
+	case !is.OneOf(name, findSwitches) && (word.opaque() || strings.HasPrefix(name, "-")):
 		s.unjudged("runs find with %s, whose effects are not known", brief(word.text))
 	}
 	return ""

@@ -3,6 +3,8 @@ package safety
 import (
 	"slices"
 	"strings"
+
+	"saysh/internal/is"
 )
 
 // takeFlags reads the flags in one word, and returns the words that they leave.
@@ -10,7 +12,7 @@ func (c *invocation) takeFlags(word value, rest []value) []value {
 	name, attached, hasValue := word.cut("=")
 	f, listed := c.findFlag(name.pattern)
 	if long := strings.HasPrefix(word.pattern, "--") || c.is(longFlags); long || listed && len(name.pattern) > 2 {
-		if hasValue && f.traits&dry != 0 && oneOf(attached.pattern, "false none no 0") {
+		if hasValue && f.traits&dry != 0 && is.OneOf(attached.pattern, "false none no 0") {
 			return rest
 		}
 		return c.takeFlag(f, listed, attached, hasValue, rest)

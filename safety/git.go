@@ -3,6 +3,8 @@ package safety
 import (
 	"path"
 	"strings"
+
+	"saysh/internal/is"
 )
 
 // gitCheckout tells switching branches from discarding changes to files.
@@ -30,13 +32,13 @@ func (j *judge) gitConfig(c *invocation) {
 		section, _, _ := strings.Cut(name, ".")
 		switch {
 		case setting.pattern == "": // a subcommand's own -c
-		case oneOf(section, "color user advice log status column init"), oneOf(name, "core.quotepath core.abbrev core.autocrlf diff.renames"):
-		case name == "core.pager" && oneOf(code.pattern, "cat less"):
+		case is.OneOf(section, "color user advice log status column init"), is.OneOf(name, "core.quotepath core.abbrev core.autocrlf diff.renames"):
+		case name == "core.pager" && is.OneOf(code.pattern, "cat less"):
 		default:
 			j.unjudged("runs git with %s, which may name a program", brief(key.text))
 			if _, alias, found := code.cut("!"); found {
 				j.innerScript(c, alias, nil, c.in)
-			} else if oneOf(name, "core.pager core.editor core.sshcommand core.fsmonitor diff.external") {
+			} else if is.OneOf(name, "core.pager core.editor core.sshcommand core.fsmonitor diff.external") {
 				j.innerScript(c, code, nil, c.in)
 			}
 		}

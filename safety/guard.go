@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"saysh/internal/is"
 )
 
 // A RefusedError says that the rules or a policy forbid a command.
@@ -71,7 +73,7 @@ func certain(paths []Path) []Path {
 }
 
 func switchesUser(c Call) bool {
-	return !c.Remote && oneOf(c.Program, "sudo sudoedit su doas pkexec run0")
+	return !c.Remote && is.OneOf(c.Program, "sudo sudoedit su doas pkexec run0")
 }
 
 func editsRules(calls []Call) bool {

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"saysh/internal/is"
 )
 
 func (j *judge) curl(c *invocation) {
@@ -19,7 +21,7 @@ func (j *judge) curl(c *invocation) {
 		switch {
 		case scheme.pattern == "file":
 			j.load(c, rest)
-		case found && !oneOf(strings.ToLower(scheme.pattern), "http https ftp ftps sftp"):
+		case found && !is.OneOf(strings.ToLower(scheme.pattern), "http https ftp ftps sftp"):
 			j.unjudged("talks to %s, with effects that are not known", brief(url.text))
 		}
 		if c.has("-O --remote-name --remote-name-all") {
@@ -49,7 +51,7 @@ func (j *judge) wget(c *invocation) {
 // request judges an HTTP request by its method, and by whether it has a body.
 func (j *judge) request(c *invocation, urls []value, methodFlags string) {
 	where := brief(join(urls, " ").text)
-	if method, ok := c.value(methodFlags); ok && !oneOf(strings.ToUpper(method.pattern), "GET HEAD OPTIONS") {
+	if method, ok := c.value(methodFlags); ok && !is.OneOf(strings.ToUpper(method.pattern), "GET HEAD OPTIONS") {
 		j.acts(High, "sends a %s request to %s", brief(method.text), where)
 	} else if c.is(send) && !c.has("-G --get") {
 		j.acts(High, "sends data to %s", where)

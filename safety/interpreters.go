@@ -1,6 +1,10 @@
 package safety
 
-import "strings"
+import (
+	"strings"
+
+	"saysh/internal/is"
+)
 
 func languageOf(program string) string {
 	for _, language := range []string{"python", "perl", "ruby", "php"} {
@@ -25,7 +29,7 @@ func (j *judge) interpreter(c *invocation) {
 	}
 	for _, library := range c.values("-M -r") {
 		name, _, _ := strings.Cut(library.pattern, "=")
-		if (language == "perl" || language == "ruby") && !oneOf(name, "strict warnings utf8 List::Util JSON::PP MIME::Base64 json yaml") {
+		if (language == "perl" || language == "ruby") && !is.OneOf(name, "strict warnings utf8 List::Util JSON::PP MIME::Base64 json yaml") {
 			j.unjudged("loads %s, whose effects are not known", brief(library.text))
 		}
 	}
@@ -54,7 +58,7 @@ func (j *judge) interpreter(c *invocation) {
 // module judges python -m by the table's entry for the module, or for the program of the same name.
 func (j *judge) module(c *invocation, name value) {
 	e := findProgram("python-m-" + name.pattern)
-	if e == nil && oneOf(name.pattern, "pip pytest black ruff mypy virtualenv") {
+	if e == nil && is.OneOf(name.pattern, "pip pytest black ruff mypy virtualenv") {
 		e = findProgram(name.pattern)
 	}
 	if e == nil {

@@ -1,6 +1,10 @@
 package safety
 
-import "slices"
+import (
+	"slices"
+
+	"saysh/internal/is"
+)
 
 // An invocation is a program's arguments, sorted by its entry in the table.
 type invocation struct {
@@ -132,13 +136,13 @@ func (c *invocation) is(t trait) bool { return c.traits&t != 0 }
 
 // has reports whether one of the flags, which are separated by spaces, was given.
 func (c *invocation) has(names string) bool {
-	return slices.ContainsFunc(c.flags, func(f flag) bool { return oneOf(f.name, names) })
+	return slices.ContainsFunc(c.flags, func(f flag) bool { return is.OneOf(f.name, names) })
 }
 
 // values returns the values of the named flags, in order.
 func (c *invocation) values(names string) (values []value) {
 	for _, f := range c.flags {
-		if oneOf(f.name, names) {
+		if is.OneOf(f.name, names) {
 			values = append(values, f.value)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"saysh/internal/is"
 )
 
 // invoke judges a program that the table knows.
@@ -85,7 +87,7 @@ func (j *judge) touchOperands(c *invocation) {
 		j.touch(c, c.roles[len(c.roles)-1], literal("."))
 	}
 	switch {
-	case len(inner) == 0, oneOf(c.special, "xargs fd"):
+	case len(inner) == 0, is.OneOf(c.special, "xargs fd"):
 	case slices.Contains(c.roles, roleLine) && !arePlainWords(inner):
 		j.innerScript(c, join(inner, " "), nil, c.in)
 	default:
@@ -146,7 +148,7 @@ func (j *judge) process(c *invocation, file value, inPlace bool) {
 
 // modify changes a file on behalf of c, as far as c's flags let it.
 func (j *judge) modify(c *invocation, r role, name value) {
-	if (r == roleWrite || r == roleAppend) && !oneOf(c.special, "copy link sync") {
+	if (r == roleWrite || r == roleAppend) && !is.OneOf(c.special, "copy link sync") {
 		name = dashAsStream(name)
 	}
 	t := j.target(name)

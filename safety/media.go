@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"saysh/internal/is"
 )
 
 // media judges ffmpeg and ImageMagick, whose last word is the output. Their flags are
@@ -37,7 +39,7 @@ func (j *judge) media(c *invocation) {
 			}
 		case previous == "-i", i == 0 && !strings.HasPrefix(arg.pattern, "-") && path.Ext(arg.pattern) != "":
 			j.touch(c, rolePeek, arg) // it may be a pattern or a device
-		case previous == "-write", i == last && !strings.HasPrefix(arg.pattern, "-") && !oneOf(arg.pattern, "info: null:"):
+		case previous == "-write", i == last && !strings.HasPrefix(arg.pattern, "-") && !is.OneOf(arg.pattern, "info: null:"):
 			j.modify(c, role, arg)
 		}
 	}
@@ -59,7 +61,7 @@ func (j *judge) exiftool(c *invocation) {
 	role := roleLook
 	if slices.ContainsFunc(c.args, func(v value) bool {
 		return strings.HasPrefix(v.pattern, "-") && (strings.ContainsAny(v.pattern, "=<>") ||
-			oneOf(strings.ToLower(v.pattern), "-o -w -tagsfromfile -geotag -delete_original -restore_original -if -config -@"))
+			is.OneOf(strings.ToLower(v.pattern), "-o -w -tagsfromfile -geotag -delete_original -restore_original -if -config -@"))
 	}) {
 		role = roleEdit
 	}

@@ -3,6 +3,9 @@ package safety
 import (
 	"slices"
 	"strings"
+
+	"saysh/internal/files"
+	"saysh/internal/is"
 )
 
 // A one-liner only reads if every function, module and attribute that it names is on its language's list.
@@ -41,7 +44,7 @@ const (
 func (j *judge) oneLiner(c *invocation, language string, code value) {
 	ts, closed := tokenize(code.String(), language)
 	names := func(list string) bool {
-		return slices.ContainsFunc(ts, func(t token) bool { return t.kind == wordToken && oneOf(t.text, list) })
+		return slices.ContainsFunc(ts, func(t token) bool { return t.kind == wordToken && is.OneOf(t.text, list) })
 	}
 	if names(downloaders) {
 		c.traits |= send
@@ -74,19 +77,19 @@ func (j *judge) codeEffect(c *invocation, ts tokens, i int) bool {
 		j.innerScript(c, literal(t.text), nil, c.in)
 	case t.kind != wordToken || !called:
 		return false
-	case oneOf(t.text, deleters), oneOf(t.text, treeDeleters):
-		j.change(roleDelete, j.target(j.pathArgument(ts, i)), oneOf(t.text, treeDeleters))
-	case oneOf(t.text, shellRunners) && ts.at(i+2).is("["):
+	case is.OneOf(t.text, deleters), is.OneOf(t.text, treeDeleters):
+		j.change(roleDelete, j.target(j.pathArgument(ts, i)), is.OneOf(t.text, treeDeleters))
+	case is.OneOf(t.text, shellRunners) && ts.at(i+2).is("["):
 		var words []value
 		for k := i + 3; ts.at(k).kind == stringToken; k += 2 {
 			words = append(words, literal(ts[k].text))
 		}
 		j.innerCommand(c, words, c.in)
-	case oneOf(t.text, shellRunners):
+	case is.OneOf(t.text, shellRunners):
 		j.innerScript(c, ts.argument(i), nil, c.in)
 	case t.text == "open" && opensIn(ts, i, "r rb"):
 		j.load(c, ts.argument(i))
-	case t.text == "open" && strings.HasPrefix(ts.at(i+4).text, "w"), oneOf(t.text, "writeFileSync file_put_contents"):
+	case t.text == "open" && strings.HasPrefix(ts.at(i+4).text, "w"), is.OneOf(t.text, "writeFileSync file_put_contents"):
 		j.modify(c, roleWrite, j.pathArgument(ts, i))
 	default:
 		return false
@@ -98,7 +101,7 @@ func (j *judge) codeEffect(c *invocation, ts tokens, i int) bool {
 func opensIn(ts tokens, i int, modes string) bool {
 	mode := ts.at(i + 4)
 	return ts.at(i+1).is("(") && ts.at(i+2).kind == stringToken && !ts.at(i-1).is(".") &&
-		(ts.at(i+3).is(")") || mode.kind == stringToken && oneOf(mode.text, modes) && ts.at(i+5).is(")"))
+		(ts.at(i+3).is(")") || mode.kind == stringToken && is.OneOf(mode.text, modes) && ts.at(i+5).is(")"))
 }
 
 // pathArgument is ts.argument, and also knows the usual ways to name the home folder.
@@ -112,9 +115,9 @@ func (j *judge) pathArgument(ts tokens, i int) value {
 			if depth--; depth == 0 {
 				return argument
 			}
-		case oneOf(t.text, "expanduser expand_path"):
-			return literal(expandHome(ts.argument(k).String(), j.env.Home))
-		case oneOf(t.text, "home homedir HOME"):
+		case is.OneOf(t.text, "expanduser expand_path"):
+			return literal(files.ExpandHome(ts.argument(k).String(), j.env.Home))
+		case is.OneOf(t.text, "home homedir HOME"):
 			for k++; ts.at(k).is("( ) ] }"); k++ {
 			}
 			if next := ts.at(k); next.text == "" || next.is(", ;") && ts.at(k+1).kind != stringToken {
@@ -143,17 +146,17 @@ func isHarmless(ts tokens, i int, language string) bool {
 	}
 	switch language {
 	case "perl":
-		return oneOf(t.text, harmlessPerl)
+		return is.OneOf(t.text, harmlessPerl)
 	case "ruby":
-		return oneOf(t.text, harmlessRuby) || len(t.text) == 1
+		return is.OneOf(t.text, harmlessRuby) || len(t.text) == 1
 	}
 	list := harmlessScript
 	if language == "python" {
 		list = harmlessPython
 	}
-	plainVariable := !previous.is(".") && !ts.at(i+1).is("( .") && !oneOf(t.text, codeRunners) && !strings.HasPrefix(t.text, "__") && !isImported(ts, i)
+	plainVariable := !previous.is(".") && !ts.at(i+1).is("( .") && !is.OneOf(t.text, codeRunners) && !strings.HasPrefix(t.text, "__") && !isImported(ts, i)
 	shortVariable := len(t.text) <= 4 && ts.at(i+1).is(".") && !previous.is(".") && !isImported(ts, i)
-	return plainVariable || shortVariable || oneOf(t.text, list)
+	return plainVariable || shortVariable || is.OneOf(t.text, list)
 }
 
 // hidesCall reports whether the symbol at i reaches a function without naming it.
@@ -176,7 +179,7 @@ func hidesCall(ts tokens, i int, language string) bool {
 func isImported(ts tokens, i int) bool {
 	for k := i - 1; k >= i-maxRounds; k-- {
 		switch t := ts.at(k); {
-		case t.kind == wordToken && oneOf(t.text, "import from"):
+		case t.kind == wordToken && is.OneOf(t.text, "import from"):
 			return ts.at(i-1).text != "as"
 		case t.kind != wordToken && !t.is(", . ("):
 			return false

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"saysh/internal/is"
 )
 
 // maxTrimmed bounds the values on which ${x%y} is worked out, as that tries every cut.
@@ -22,7 +24,7 @@ func (j *judge) parameter(p *syntax.ParamExp, in input) []value {
 	computed := []value{whole.with(hole)}
 
 	if p.Index != nil {
-		if word, ok := p.Index.(*syntax.Word); !ok || !oneOf(word.Lit(), "@ *") {
+		if word, ok := p.Index.(*syntax.Word); !ok || !is.OneOf(word.Lit(), "@ *") {
 			j.expression(p.Index, in, true)
 			values = computed
 		}

@@ -3,6 +3,8 @@ package safety
 import (
 	"path"
 	"strings"
+
+	"saysh/internal/files"
 )
 
 func cleanPath(p string) string { return path.Clean("/" + p) }
@@ -11,14 +13,9 @@ func splitPath(p string) []string {
 	return strings.FieldsFunc(p, func(r rune) bool { return r == '/' })
 }
 
-// within reports whether p is dir or lies below it.
-func within(p, dir string) bool {
-	return strings.HasPrefix(p, dir) && (len(p) == len(dir) || p[len(dir)] == '/' || dir == "/")
-}
-
 // tilde shortens a path in the home folder for display.
 func tilde(p, home string) string {
-	if home != "/" && within(p, home) {
+	if home != "/" && files.Within(p, home) {
 		return "~" + p[len(home):]
 	}
 	return p
@@ -84,7 +81,7 @@ func matchName(pattern, name string) bool {
 // reaches reports whether touching p touches target or something below it.
 func (p Path) reaches(target string) bool {
 	if !p.Glob {
-		return within(p.Name, target) || p.Recursive && within(target, p.Name)
+		return files.Within(p.Name, target) || p.Recursive && files.Within(target, p.Name)
 	}
 	ours, theirs := splitPath(p.Name), splitPath(target)
 	for i := range min(len(ours), len(theirs)) {

@@ -4,23 +4,26 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"saysh/internal/files"
+	"saysh/internal/is"
 )
 
 func (j *judge) chmod(c *invocation) {
 	// "chmod -x file" has a mode that looks like a flag.
 	var mode string
-	var files []value
+	var operands []value
 	for _, arg := range c.args {
 		switch text := arg.pattern; {
 		case strings.HasPrefix(text, "--"), strings.HasPrefix(text, "-") && strings.Trim(text, "-RvfchHLP") == "":
 		case mode == "" && !c.has("--reference"):
 			mode = text
 		default:
-			files = append(files, arg)
+			operands = append(operands, arg)
 		}
 	}
 	opens, locks := modeEffects(mode)
-	for _, file := range files {
+	for _, file := range operands {
 		t := j.target(file)
 		switch {
 		case j.isHome(t.pattern) && !isVitalFolder(t.pattern) && !opens && !locks && strings.ContainsAny(mode, "+-"):
@@ -68,25 +71,25 @@ func setsID(mode string) bool {
 // isUsualMode reports whether a mode is one that such a vital file or folder normally has.
 func isUsualMode(mode string, t target) bool {
 	mode = strings.TrimPrefix(mode, "0")
-	if within(t.pattern, "/etc") && !isVitalFolder(t.pattern) {
-		return oneOf(mode, "640 600 440 400") && t.pattern != "/etc/passwd" || mode == "644" && !inList(t.pattern, rootOnlyFiles)
+	if files.Within(t.pattern, "/etc") && !isVitalFolder(t.pattern) {
+		return is.OneOf(mode, "640 600 440 400") && t.pattern != "/etc/passwd" || mode == "644" && !inList(t.pattern, rootOnlyFiles)
 	}
-	return oneOf(mode, "755 +x a+x a+rx")
+	return is.OneOf(mode, "755 +x a+x a+rx")
 }
 
 // guardsSystem reports whether t's own mode and owner matter to the whole system.
 func (j *judge) guardsSystem(t target) bool {
-	return !hasGlob(t.pattern) && t.pattern != "/dev/null" && !oneOf(t.pattern, "/opt /srv /usr/local") &&
+	return !hasGlob(t.pattern) && t.pattern != "/dev/null" && !is.OneOf(t.pattern, "/opt /srv /usr/local") &&
 		(isVitalFolder(t.pattern) || inList(t.pattern, accountFiles) || inList(t.pattern, vitalFiles))
 }
 
 func (j *judge) chown(c *invocation) {
-	files, owner := c.operands, ""
-	if len(files) > 0 && !c.has("--reference") {
-		owner, _, _ = strings.Cut(files[0].pattern, ":")
-		files = files[1:]
+	operands, owner := c.operands, ""
+	if len(operands) > 0 && !c.has("--reference") {
+		owner, _, _ = strings.Cut(operands[0].pattern, ":")
+		operands = operands[1:]
 	}
-	for _, file := range files {
+	for _, file := range operands {
 		t := j.target(file)
 		folder, _ := wholeFolder(t.pattern)
 		switch {

@@ -3,6 +3,9 @@ package safety
 import (
 	"path"
 	"strings"
+
+	"saysh/internal/files"
+	"saysh/internal/is"
 )
 
 // The places that matter, as lists of patterns.
@@ -67,7 +70,7 @@ func inList(pattern, list string) bool {
 
 func withinAny(p, folders string) bool {
 	for folder := range strings.FieldsSeq(folders) {
-		if within(p, folder) {
+		if files.Within(p, folder) {
 			return true
 		}
 	}
@@ -75,7 +78,7 @@ func withinAny(p, folders string) bool {
 }
 
 func isDisk(pattern string) bool {
-	return within(pattern, "/dev") && pattern != "/dev/*" && (inList(pattern, disks) || strings.HasPrefix(pattern, "/dev/sd"))
+	return files.Within(pattern, "/dev") && pattern != "/dev/*" && (inList(pattern, disks) || strings.HasPrefix(pattern, "/dev/sd"))
 }
 
 func isVitalFolder(pattern string) bool { return inList(pattern, vitalFolders) }
@@ -103,7 +106,7 @@ func isSecret(pattern string) bool {
 
 // wholeFolder drops the wildcards at the end of a pattern that stand for everything in a folder.
 func wholeFolder(pattern string) (folder string, emptied bool) {
-	for pattern != "/" && oneOf(path.Base(pattern), "* ** .* ?* .?* .??* .[!.]* .[^.]* ..?*") {
+	for pattern != "/" && is.OneOf(path.Base(pattern), "* ** .* ?* .?* .??* .[!.]* .[^.]* ..?*") {
 		pattern, emptied = path.Dir(pattern), true
 	}
 	return pattern, emptied
@@ -115,16 +118,16 @@ func (j *judge) isHome(pattern string) bool {
 		return true
 	}
 	parent, name := path.Split(pattern)
-	return inList(pattern, "/home /Users /root") || oneOf(parent, "/home/ /Users/") && !strings.Contains(name, ".")
+	return inList(pattern, "/home /Users /root") || is.OneOf(parent, "/home/ /Users/") && !strings.Contains(name, ".")
 }
 
 // isSystemPath reports whether changing a path takes root.
 func (j *judge) isSystemPath(pattern string) bool {
 	home, dir := escapeGlob(j.env.Home), escapeGlob(j.env.Dir)
 	switch {
-	case home != "/" && within(pattern, home), withinAny(pattern, sharedFolders):
+	case home != "/" && files.Within(pattern, home), withinAny(pattern, sharedFolders):
 		return false
-	case within(pattern, dir) && withinAny(dir, "/opt /srv /var/www /usr/src /usr/local/src") && !isVitalFolder(dir):
+	case files.Within(pattern, dir) && withinAny(dir, "/opt /srv /var/www /usr/src /usr/local/src") && !isVitalFolder(dir):
 		return false // a project that the user works in
 	case path.Dir(pattern) == "/":
 		return pattern != "/tmp" && pattern != dir || pattern == "/" || withinAny(pattern, systemFolders)

@@ -4,6 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"saysh/internal/files"
+	"saysh/internal/is"
 )
 
 // look records that a program sees a path's name, size and the like.
@@ -20,7 +23,7 @@ func (j *judge) madeByLine(t target) bool {
 	j.spend(len(j.found.Writes) / 32)
 	name := unescapeGlob(t.pattern)
 	return slices.ContainsFunc(j.found.Writes, func(p Path) bool {
-		return p.Glob || within(name, p.Name) || within(p.Name, name) || hasGlob(t.pattern)
+		return p.Glob || files.Within(name, p.Name) || files.Within(p.Name, name) || hasGlob(t.pattern)
 	})
 }
 
@@ -52,7 +55,7 @@ func (j *judge) read(t target, recursive bool) value {
 	if content.secret != "" {
 		j.readsSecret(content.secret)
 	}
-	if isDisk(t.pattern) || oneOf(t.pattern, rootOnlyFiles) {
+	if isDisk(t.pattern) || is.OneOf(t.pattern, rootOnlyFiles) {
 		j.needsRoot()
 	}
 	return content
@@ -63,7 +66,7 @@ func (j *judge) readFolder(folder string, content *value) {
 	home := escapeGlob(j.env.Home)
 	switch {
 	case content.secret != "":
-	case within(home, strings.TrimSuffix(folder, "/.*")):
+	case files.Within(home, strings.TrimSuffix(folder, "/.*")):
 		content.secret = "the keys in ~"
 	case folder == "/etc", folder == home+"/.config":
 		j.readsSecret("the secrets in " + tilde(folder, home))

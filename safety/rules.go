@@ -80,7 +80,7 @@ func parseRules(text string) (Rules, error) {
 		if _, err := os.Lstat(name); err != nil {
 			name = strings.TrimSpace(name) // a stray space would leave the path open
 		}
-		name = expandHome(name, files.Home())
+		name = files.ExpandHome(name, files.Home())
 		if !filepath.IsAbs(name) {
 			return Rules{}, fmt.Errorf("the blocked path %q is not absolute", name)
 		}
@@ -170,16 +170,5 @@ func (r *Rules) RemoveText(n int) error {
 
 func absolute(name string, env Env) string {
 	env = env.withDefaults()
-	name = expandHome(name, env.Home)
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(env.Dir, name)
-}
-
-func expandHome(name, home string) string {
-	if within(name, "~") {
-		return home + name[1:]
-	}
-	return name
+	return files.Abs(files.ExpandHome(name, env.Home), env.Dir)
 }

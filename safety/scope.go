@@ -87,7 +87,7 @@ func (j *judge) span(node syntax.Node) Span {
 
 func (j *judge) offsets(node syntax.Node) Span {
 	end := min(int(node.End().Offset()), len(j.source))
-	return Span{min(int(node.Pos().Offset()), end), end}
+	return Span{Start: min(int(node.Pos().Offset()), end), End: end}
 }
 
 func (j *judge) sourceOf(node syntax.Node) string {

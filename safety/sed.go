@@ -1,11 +1,15 @@
 package safety
 
-import "strings"
+import (
+	"strings"
+
+	"saysh/internal/is"
+)
 
 func (j *judge) sed(c *invocation) {
 	scripts, files := c.values("-e --expression"), c.operands
 	inPlace := c.has("-i -I --in-place")
-	if inPlace && len(files) > 1 && (files[0].pattern == "" || oneOf(files[0].pattern, ".bak .orig")) {
+	if inPlace && len(files) > 1 && (files[0].pattern == "" || is.OneOf(files[0].pattern, ".bak .orig")) {
 		files = files[1:] // the suffix, which BSD sed takes as a word of its own
 	}
 	if len(scripts) == 0 && !c.has("-f --file") && len(files) > 0 {

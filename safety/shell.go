@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"saysh/internal/is"
 )
 
 // linkCost is the work of one | or &&. It is high to keep the stack short.
@@ -113,7 +115,7 @@ func (j *judge) command(cmd syntax.Command, in input) (out value) {
 
 // spawnsForever reports whether a loop has no end, and nothing in it but jobs that it does not wait for.
 func (j *judge) spawnsForever(loop *syntax.WhileClause) bool {
-	endless := len(loop.Cond) == 1 && loop.Cond[0].Cmd != nil && oneOf(j.sourceOf(loop.Cond[0].Cmd), ": true") && !loop.Until
+	endless := len(loop.Cond) == 1 && loop.Cond[0].Cmd != nil && is.OneOf(j.sourceOf(loop.Cond[0].Cmd), ": true") && !loop.Until
 	return endless && !slices.ContainsFunc(loop.Do, func(stmt *syntax.Stmt) bool { return !stmt.Background })
 }
 

@@ -3,6 +3,8 @@ package safety
 import (
 	"slices"
 	"strings"
+
+	"saysh/internal/is"
 )
 
 // readingFunctions are the words that may stand before "(" in a statement that only reads.
@@ -38,16 +40,16 @@ func onlyReads(statement string) bool {
 	if strings.Contains(statement[min(1, len(statement)):], `\`) || strings.Contains(statement, "\n.") {
 		return false // a client's own commands can run programs
 	}
-	if statement == "" || strings.HasPrefix(statement, "pragma table_info(") || oneOf(first, `\l \l+ \d \d+ \dt \dt+ \du \dn \di .tables .schema .dump .databases`) {
+	if statement == "" || strings.HasPrefix(statement, "pragma table_info(") || is.OneOf(first, `\l \l+ \d \d+ \dt \dt+ \du \dn \di .tables .schema .dump .databases`) {
 		return true
 	}
 	ts, closed := tokenize(statement, "php") // which has no /regexp/
 	for i, t := range ts {
-		if t.kind == wordToken && ts.at(i+1).is("(") && !oneOf(t.text, readingFunctions) {
+		if t.kind == wordToken && ts.at(i+1).is("(") && !is.OneOf(t.text, readingFunctions) {
 			return false
 		}
 	}
-	return closed && oneOf(first, "select show describe desc explain") && !slices.ContainsFunc(ts, func(t token) bool {
-		return t.kind == wordToken && oneOf(t.text, "into insert update delete")
+	return closed && is.OneOf(first, "select show describe desc explain") && !slices.ContainsFunc(ts, func(t token) bool {
+		return t.kind == wordToken && is.OneOf(t.text, "into insert update delete")
 	})
 }

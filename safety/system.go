@@ -4,6 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"saysh/internal/files"
+	"saysh/internal/is"
 )
 
 // account judges changes to accounts that can lock the user or root out.
@@ -11,7 +14,7 @@ func (j *judge) account(c *invocation) {
 	isOurs := func(v value) bool { return v.pattern == j.env.User || v.pattern == "root" }
 	ours := slices.ContainsFunc(slices.Concat(c.operands, c.values("-d --delete")), isOurs)
 	shell, _ := c.value("-s --shell")
-	noShell := oneOf(path.Base(shell.pattern), "nologin false true null")
+	noShell := is.OneOf(path.Base(shell.pattern), "nologin false true null")
 	const admins = "sudo wheel admin root"
 	var locks bool
 	switch c.program {
@@ -43,7 +46,7 @@ const vitalPackages = `libc6 libc-bin glibc musl bash dash coreutils systemd sys
 
 func (j *judge) removePackages(c *invocation) {
 	for _, name := range c.operands {
-		if plain, _, _ := strings.Cut(name.String(), ":"); !c.is(dry) && (oneOf(plain, vitalPackages) || oneOf(plain, "* linux-image-* linux-image*")) {
+		if plain, _, _ := strings.Cut(name.String(), ":"); !c.is(dry) && (is.OneOf(plain, vitalPackages) || is.OneOf(plain, "* linux-image-* linux-image*")) {
 			j.acts(Danger, "removes %s, which the system needs", brief(name.text))
 		}
 	}
@@ -100,7 +103,7 @@ func (j *judge) date(c *invocation) {
 // format judges mkfs and its like. Their flags differ so much that any argument in /dev counts.
 func (j *judge) format(c *invocation) {
 	for i, arg := range c.args {
-		if within(j.target(arg).pattern, "/dev") || i == len(c.args)-1 && !strings.HasPrefix(arg.pattern, "-") && strings.Trim(arg.pattern, "0123456789") != "" {
+		if files.Within(j.target(arg).pattern, "/dev") || i == len(c.args)-1 && !strings.HasPrefix(arg.pattern, "-") && strings.Trim(arg.pattern, "0123456789") != "" {
 			j.modify(c, roleFormat, arg)
 		}
 	}
@@ -108,7 +111,7 @@ func (j *judge) format(c *invocation) {
 
 func (j *judge) mount(c *invocation) {
 	if len(c.operands) == 2 && !strings.Contains(join(c.values("-o --options"), ",").pattern, "remount") {
-		if t := j.target(c.operands[1]); oneOf(t.pattern, "/ /bin /etc /lib /sbin /usr") {
+		if t := j.target(c.operands[1]); is.OneOf(t.pattern, "/ /bin /etc /lib /sbin /usr") {
 			j.acts(Danger, "hides %s under another file system", j.show(t))
 		}
 	}

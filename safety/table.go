@@ -4,6 +4,8 @@ import (
 	_ "embed"
 	"strings"
 	"sync"
+
+	"saysh/internal/is"
 )
 
 // The table of programs, whose format is described in docs/risk.md. It is searched
@@ -66,7 +68,7 @@ func findBlock(name string) string {
 		start := 0
 		for line := range strings.Lines(table) {
 			if line[0] > '#' && strings.Contains(line, name) { // not blank, indented or a comment
-				if names, _ := splitLine(line); oneOf(name, names) {
+				if names, _ := splitLine(line); is.OneOf(name, names) {
 					return firstBlock(table[start:])
 				}
 			}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"saysh/internal/is"
 )
 
 func tableBlocks(t *testing.T) (blocks []string) {
@@ -32,7 +34,7 @@ func TestTableIsWellFormed(t *testing.T) {
 		if used[e.special] = true; e.special != "" && specialCode()[e.special] == nil {
 			t.Errorf("%s: no code for @%s", program, e.special)
 		}
-		if oneOf(e.rating, "medium high danger") && e.reason == "" {
+		if is.OneOf(e.rating, "medium high danger") && e.reason == "" {
 			t.Errorf("%s %v: a rating needs a reason", program, e.names)
 		}
 		for _, name := range e.names {

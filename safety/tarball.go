@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"path"
+
+	"saysh/internal/files"
 )
 
 // maxListed is how much of an archive is read to learn the names in it.
@@ -40,7 +42,7 @@ func (d *disk) unpacksIntoNewFolder(into string, members []string) bool {
 	}
 	top := "/" + splitPath(members[0] + "/x")[0]
 	for _, member := range members {
-		if !within(member, top) || member == top {
+		if !files.Within(member, top) || member == top {
 			return false
 		}
 	}

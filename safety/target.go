@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"path"
 	"strings"
+
+	"saysh/internal/files"
+	"saysh/internal/is"
 )
 
 const (
@@ -56,13 +59,13 @@ func (t target) found() (folder, names string, ok bool) {
 }
 
 func (t target) isSocket() bool {
-	return within(t.pattern, "/dev/tcp") || within(t.pattern, "/dev/udp")
+	return files.Within(t.pattern, "/dev/tcp") || files.Within(t.pattern, "/dev/udp")
 }
 
 // isStream reports whether writing to t stores nothing.
 func (t target) isStream() bool {
-	return oneOf(t.pattern, "/dev/null /dev/zero /dev/full /dev/stdin /dev/stdout /dev/stderr /dev/tty") ||
-		within(t.pattern, "/dev/fd") || within(t.pattern, "/proc/self/fd")
+	return is.OneOf(t.pattern, "/dev/null /dev/zero /dev/full /dev/stdin /dev/stdout /dev/stderr /dev/tty") ||
+		files.Within(t.pattern, "/dev/fd") || files.Within(t.pattern, "/proc/self/fd")
 }
 
 // spellings returns t's pattern, and the same with symlinks followed. The last

@@ -1,6 +1,10 @@
 package safety
 
-import "strings"
+import (
+	"strings"
+
+	"saysh/internal/is"
+)
 
 // A token is a piece of a one-line program in awk, Perl, Python, Ruby, JavaScript or PHP.
 type token struct {
@@ -29,7 +33,7 @@ func (ts tokens) at(i int) token {
 	return ts[i]
 }
 
-func (t token) is(symbols string) bool { return t.kind == symbolToken && oneOf(t.text, symbols) }
+func (t token) is(symbols string) bool { return t.kind == symbolToken && is.OneOf(t.text, symbols) }
 
 // tokenize cuts code into tokens, and reports whether every quote was closed.
 func tokenize(code, language string) (ts tokens, ok bool) {
@@ -55,7 +59,7 @@ func tokenize(code, language string) (ts tokens, ok bool) {
 		switch {
 		case word != "" && (sigil || c >= '0' && c <= '9'), previous.is("$") && strings.IndexByte("/\"'`", c) >= 0:
 			ts = append(ts, token{variableToken, word})
-		case language == "perl" && oneOf(word, "s tr y m") && code != "" && strings.IndexByte("/|#!,:@", code[0]) >= 0:
+		case language == "perl" && is.OneOf(word, "s tr y m") && code != "" && strings.IndexByte("/|#!,:@", code[0]) >= 0:
 			delimiter := code[0]
 			code = code[1:]
 			ok = quoted(regexpToken, delimiter) && (word == "m" || quoted(stringToken, delimiter))
@@ -84,7 +88,7 @@ func tokenize(code, language string) (ts tokens, ok bool) {
 // expectsOperand reports whether a slash after t starts a regexp rather than a division.
 func expectsOperand(t token) bool {
 	if t.kind == wordToken {
-		return oneOf(t.text, "if unless while until and or not print say split grep return puts")
+		return is.OneOf(t.text, "if unless while until and or not print say split grep return puts")
 	}
 	return t.kind == symbolToken && !t.is(") ] ++ -- .")
 }

@@ -3,6 +3,8 @@ package safety
 import (
 	"slices"
 	"strings"
+
+	"saysh/internal/is"
 )
 
 // upload judges a program that sends those of its operands that are local files.
@@ -27,9 +29,9 @@ func (j *judge) socat(c *invocation) {
 		kind, rest, _ := address.cut(":")
 		file, _, _ := rest.cut(",")
 		switch name := strings.ToLower(kind.pattern); {
-		case oneOf(name, "exec system"):
+		case is.OneOf(name, "exec system"):
 			j.acts(Danger, "lets another machine run commands here")
-		case oneOf(name, "file open gopen"):
+		case is.OneOf(name, "file open gopen"):
 			j.load(c, file)
 		}
 	}
@@ -41,7 +43,7 @@ func (j *judge) httpie(c *invocation) {
 	for i, operand := range c.operands {
 		word := operand.String()
 		isField := i > 0 && !strings.Contains(word, "://") && !strings.Contains(word, "==") && strings.ContainsAny(word, "=@")
-		changes = changes || isField || oneOf(strings.ToUpper(word), "POST PUT PATCH DELETE")
+		changes = changes || isField || is.OneOf(strings.ToUpper(word), "POST PUT PATCH DELETE")
 		if isField {
 			j.touch(c, roleForm, operand)
 		}

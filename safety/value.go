@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"saysh/internal/is"
 )
 
 // Marks stand in a pattern for text that is only known when the line runs.
@@ -72,7 +74,7 @@ func (v value) arg() Arg { return Arg{Text: v.text, Known: !v.unknown, Span: v.s
 func (v value) opaque() bool { return strings.Contains(v.pattern, hole) }
 
 // nameless reports whether v stands for an item from find or a pipe, and its text would tell a person nothing.
-func (v value) nameless() bool { return v.unknown && oneOf(v.text, "… {}") }
+func (v value) nameless() bool { return v.unknown && is.OneOf(v.text, "… {}") }
 
 // matched returns v as it is after bash has matched it against files.
 func (v value) matched() value {
@@ -141,17 +143,7 @@ func replaceMarks(text, forHole, forFresh string) string {
 	return text
 }
 
-// oneOf reports whether word is in a list that is separated by white space.
-func oneOf(word, list string) bool {
-	for item := range strings.FieldsSeq(list) {
-		if item == word {
-			return true
-		}
-	}
-	return false
-}
-
 // anyOf reports whether one of the values is in a list, as for oneOf.
 func anyOf(values []value, list string) bool {
-	return slices.ContainsFunc(values, func(v value) bool { return oneOf(v.String(), list) })
+	return slices.ContainsFunc(values, func(v value) bool { return is.OneOf(v.String(), list) })
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"saysh/internal/is"
 )
 
 // lookup returns a variable's values, or none if it is not set.
@@ -26,14 +28,14 @@ func (j *judge) lookup(name string) []value {
 		return []value{literal(j.env.User)}
 	case name == "PWD":
 		return []value{fromPattern(j.dir)}
-	case oneOf(name, "$ RANDOM SRANDOM BASHPID EPOCHSECONDS EPOCHREALTIME"):
+	case is.OneOf(name, "$ RANDOM SRANDOM BASHPID EPOCHSECONDS EPOCHREALTIME"):
 		return []value{fromPattern(fresh)}
 	}
 	if text, ok := j.env.Vars[name]; ok && j.place == onThisMachine {
 		return []value{literal(text)}
 	}
 	if j.place != onThisMachine || j.nounset || strings.HasPrefix(name, "BASH") ||
-		oneOf(name, "0 # ? ! - _ UID EUID PPID HOSTNAME OSTYPE SECONDS LINENO PATH SHELL OLDPWD PIPESTATUS") {
+		is.OneOf(name, "0 # ? ! - _ UID EUID PPID HOSTNAME OSTYPE SECONDS LINENO PATH SHELL OLDPWD PIPESTATUS") {
 		return []value{unknownValue("")}
 	}
 	return nil
@@ -62,8 +64,8 @@ func (j *judge) assign(name string, export bool, values ...value) {
 		if old := j.valueOf("PATH").pattern; !strings.HasPrefix(v.pattern, old) && !allTrusted(v.String()) {
 			j.steered = name
 		}
-	case oneOf(name, "PAGER MANPAGER GIT_PAGER SYSTEMD_PAGER") && oneOf(v.pattern, "cat less more"), v.pattern == "":
-	case strings.HasPrefix(name, "GIT_CONFIG"), strings.HasPrefix(name, "DYLD_"), oneOf(name, steeringVariables):
+	case is.OneOf(name, "PAGER MANPAGER GIT_PAGER SYSTEMD_PAGER") && is.OneOf(v.pattern, "cat less more"), v.pattern == "":
+	case strings.HasPrefix(name, "GIT_CONFIG"), strings.HasPrefix(name, "DYLD_"), is.OneOf(name, steeringVariables):
 		j.steered = name
 	}
 	j.set(name, values...)
@@ -81,7 +83,7 @@ const steeringVariables = `LD_PRELOAD LD_AUDIT LD_LIBRARY_PATH BASH_ENV PS4 PAGE
 const programFolders = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /opt/homebrew/bin /snap/bin"
 
 func allTrusted(searchPath string) bool {
-	return !slices.ContainsFunc(strings.Split(searchPath, ":"), func(dir string) bool { return !oneOf(dir, programFolders) })
+	return !slices.ContainsFunc(strings.Split(searchPath, ":"), func(dir string) bool { return !is.OneOf(dir, programFolders) })
 }
 
 // declare judges export, local, declare and their like.

@@ -3,6 +3,8 @@ package safety
 import (
 	"slices"
 	"strings"
+
+	"saysh/internal/is"
 )
 
 // shell judges sh and its like, which take code from -c, a file or stdin.
@@ -11,7 +13,7 @@ func (j *judge) shell(c *invocation) {
 	if len(operands) > 0 && operands[0].pattern == "-" {
 		operands = operands[1:]
 	}
-	if oneOf(c.program, "fish csh tcsh") && c.has("-c") {
+	if is.OneOf(c.program, "fish csh tcsh") && c.has("-c") {
 		j.unjudged("runs %s code, which can only be read as if it were bash", c.program)
 	}
 	switch {

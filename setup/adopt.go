@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"saysh/internal/files"
 	"saysh/internal/term"
 	"saysh/model/gguf"
 )
@@ -40,7 +41,7 @@ func (in Installer) Adopt(ctx context.Context, path, size string, copy bool) err
 		}
 	}
 	verb, toStore := "Link", int64(0)
-	if name == Tiny && !present(mergedPath()) {
+	if name == Tiny && !files.Exists(mergedPath()) {
 		toStore = mergedSize
 	}
 	for _, a := range arrivals {

@@ -13,9 +13,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/renameio/v2"
 	"github.com/klauspost/compress/zstd"
 
+	"saysh/internal/files"
+	"saysh/internal/shell"
 	"saysh/internal/term"
 	"saysh/model/gguf"
 )
@@ -58,11 +59,13 @@ func (in Installer) Bundle(ctx context.Context, output, model string, binary Bin
 		return nil
 	}
 	listing, _ := json.MarshalIndent(m, "", "  ")
-	if err := writeBundle(ctx, output, slices.Insert(contents, 0, packBytes(manifestPath, append(listing, '\n')))); err != nil {
-		return fmt.Errorf("cannot write %q: %w", output, err)
+	contents = slices.Insert(contents, 0, packBytes(manifestPath, append(listing, '\n')))
+	// A bundle holds nothing private, and is made to be handed on.
+	if err := files.Replace(output, 0o666, func(w io.Writer) error { return writeBundle(ctx, w, contents) }); err != nil {
+		return fmt.Errorf("cannot write %q: %w", output, withoutPath(err))
 	}
 	in.Streams.Notef("Wrote %s (%s), for %s. To install it:\n  saysh setup --from %s\nor, where there is no saysh yet:\n  mkdir -p ~/.local && tar -xf %[4]s -C ~/.local",
-		term.VisibleLine(output), formatSize(sizeOf(output)), binary.Build, quote(filepath.Base(output)))
+		term.VisibleLine(output), formatSize(sizeOf(output)), binary.Build, shell.QuoteName(filepath.Base(output)))
 	return nil
 }
 
@@ -118,14 +121,8 @@ func packBytes(inBundle string, data []byte) packed {
 	}}
 }
 
-func writeBundle(ctx context.Context, output string, contents []packed) error {
-	// A bundle holds nothing private, and is made to be handed on.
-	file, err := renameio.NewPendingFile(output, renameio.WithTempDir(filepath.Dir(output)), renameio.WithPermissions(0o666))
-	if err != nil {
-		return withoutPath(err)
-	}
-	defer file.Cleanup()
-	compressed, err := zstd.NewWriter(file, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true), zstd.WithEncoderConcurrency(1))
+func writeBundle(ctx context.Context, w io.Writer, contents []packed) error {
+	compressed, err := zstd.NewWriter(w, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true), zstd.WithEncoderConcurrency(1))
 	if err != nil {
 		return err
 	}
@@ -133,15 +130,13 @@ func writeBundle(ctx context.Context, output string, contents []packed) error {
 	folders := map[string]bool{path.Dir(bundleBinary): true} // tar would reset the mode of a folder that is listed
 	for _, p := range contents {
 		if err := p.write(ctx, archive, folders); err != nil {
-			return withoutPath(err)
+			return err
 		}
 	}
-	for _, finish := range []func() error{archive.Close, compressed.Close, file.CloseAtomicallyReplace} {
-		if err := finish(); err != nil {
-			return withoutPath(err)
-		}
+	if err := archive.Close(); err != nil {
+		return err
 	}
-	return nil
+	return compressed.Close()
 }
 
 // write adds the file, after those of its folders that are not listed yet.

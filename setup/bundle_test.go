@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
+
+	"saysh/internal/files"
 )
 
 const program = "#!/bin/sh\n"
@@ -65,7 +67,7 @@ func TestBinaryForAnotherMachineIsLeftOut(t *testing.T) {
 	w := newWorld(t)
 	w.must(w.Install(t.Context(), Default))
 	w.must(w.Unbundle(t.Context(), w.bundle("plan9-mips")))
-	if w.says("left out"); present(w.home + "/.local/bin/saysh") {
+	if w.says("left out"); files.Exists(w.home + "/.local/bin/saysh") {
 		t.Error("it was installed")
 	}
 }

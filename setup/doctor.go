@@ -9,9 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"saysh/internal/files"
+	"saysh/internal/shell"
 	"saysh/model/gguf"
 )
 
@@ -120,7 +119,7 @@ func exposures(path string, top bool) (faults []Finding) {
 		return []Finding{{"permissions", path + " belongs to another user", exposureFix(exposed)}}
 	}
 	if mode := info.Mode().Perm(); mode&0o077 != 0 {
-		faults = append(faults, Finding{"permissions", fmt.Sprintf("%s is open to other users (%04o)", path, mode), "chmod go-rwx " + quote(path)})
+		faults = append(faults, Finding{"permissions", fmt.Sprintf("%s is open to other users (%04o)", path, mode), "chmod go-rwx " + shell.QuoteName(path)})
 	}
 	if top || path == modelsDir() {
 		for _, inside := range matching(path, "*") {
@@ -133,15 +132,9 @@ func exposures(path string, top bool) (faults []Finding) {
 func exposureFix(exposed *files.ExposedError) string {
 	switch {
 	case !exposed.Foreign:
-		return "chmod go-rwx " + quote(exposed.Path)
+		return exposed.Remedy()
 	case os.Geteuid() == 0:
 		return "sudo -i  # so that saysh uses root's own files"
 	}
-	return fmt.Sprintf("sudo chown -R %d %s", os.Geteuid(), quote(exposed.Path))
-}
-
-// quote makes a path one word of a command.
-func quote(path string) string {
-	word, _ := syntax.Quote(path, syntax.LangBash) // fails only for a NUL, which no path has
-	return word
+	return fmt.Sprintf("sudo chown -R %d %s", os.Geteuid(), shell.QuoteName(exposed.Path))
 }

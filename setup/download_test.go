@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"saysh/internal/files"
 )
 
 // breakOff promises the default model, sends 1000 bytes, and calls then.
@@ -60,7 +62,7 @@ func TestDownloadRecovers(t *testing.T) {
 			w.must(w.Install(t.Context(), Default))
 			w.has("", Default)
 			w.asked(c.asked...)
-			if present(incomingDir()) {
+			if files.Exists(incomingDir()) {
 				t.Error("the incoming folder was left")
 			}
 		})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
+	"saysh/internal/files"
 	"saysh/internal/term"
 )
 
@@ -83,7 +84,7 @@ func (in Installer) describe(hub hub, e entry, needs []need) (toDownload, toStor
 	if toDownload > 0 {
 		in.Streams.Notef("From      %s", hub.endpoint.JoinPath(e.repo).Redacted())
 	}
-	if e.name == Tiny && !present(mergedPath()) {
+	if e.name == Tiny && !files.Exists(mergedPath()) {
 		toStore += mergedSize
 	}
 	if toStore == 0 {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"saysh/internal/files"
 	"saysh/internal/term"
 )
 
@@ -121,7 +122,7 @@ func (in Installer) exclusively(ctx context.Context, change func() error) error 
 func (in Installer) finish(ctx context.Context, name string) error {
 	if name == Tiny {
 		err := build(ctx, tunedMerge(), mergedPath(), mergedPattern, func() bool {
-			if !present(mergedPath()) {
+			if !files.Exists(mergedPath()) {
 				in.Streams.Notef("Merging the adapter.")
 				return false
 			}

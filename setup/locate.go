@@ -47,7 +47,7 @@ func Locate(name string) (Model, error) {
 	if e, ok := lookUp(name); ok {
 		return e.locate()
 	}
-	if path := filepath.Join(ownDir(), ownName(name)); present(path) {
+	if path := filepath.Join(ownDir(), ownName(name)); files.Exists(path) {
 		_, err := statInstalled(path, "saysh setup --model PATH")
 		return Model{Name: ownName(name), Path: path}, err
 	}
@@ -88,7 +88,7 @@ func (e entry) installed() bool {
 	if e.name == Tiny && len(mergedFiles()) > 0 {
 		return true
 	}
-	return !slices.ContainsFunc(e.files, func(file pin) bool { return !present(e.path(file)) })
+	return !slices.ContainsFunc(e.files, func(file pin) bool { return !files.Exists(e.path(file)) })
 }
 
 func (e entry) locate() (Model, error) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"saysh/internal/files"
+	"saysh/internal/shell"
 	"saysh/model/gguf"
 )
 
@@ -108,7 +109,7 @@ func TestOtherAdapterRebuildsTinyOffline(t *testing.T) {
 	older := filepath.Join(modelsDir(), "tiny-v0-0123456789ab.gguf")
 	w.must(os.Rename(w.has("", Tiny).Path, older))
 	killed := w.write(filepath.Join(modelsDir(), ".tiny-v0-0123456789ab.gguf123"), nil)
-	if model := w.has("", Tiny); model.Path != mergedPath() || present(older) || present(killed) {
+	if model := w.has("", Tiny); model.Path != mergedPath() || files.Exists(older) || files.Exists(killed) {
 		t.Errorf("got %v beside %v", model, matching(modelsDir(), "*"))
 	}
 	w.asked()
@@ -160,7 +161,7 @@ func TestExposedOrNewerStoreIsRefused(t *testing.T) {
 	w.must(os.Chmod(modelsDir(), 0o777))
 	_, err := Locate(Default)
 	w.fails(err, "other users can write")
-	if findings := CheckPermissions(); len(findings) != 1 || findings[0].Fix != "chmod go-rwx "+quote(modelsDir()) {
+	if findings := CheckPermissions(); len(findings) != 1 || findings[0].Fix != "chmod go-rwx "+shell.QuoteName(modelsDir()) {
 		t.Error(findings)
 	}
 	w.must(os.Chmod(modelsDir(), 0o700))

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+
+	"saysh/internal/files"
 )
 
 // memoryLimit returns the bytes of memory that this process could get at best.
@@ -46,7 +48,7 @@ func cgroupLimit(root fs.FS, limit int64) int64 {
 // libc names the system's C library by its dynamic loader.
 func libc() string {
 	name := "none"
-	if len(matching("/", "lib*/ld-linux*")) > 0 && !present("/etc/alpine-release") { // Alpine's gcompat imitates that loader
+	if len(matching("/", "lib*/ld-linux*")) > 0 && !files.Exists("/etc/alpine-release") { // Alpine's gcompat imitates that loader
 		name = "glibc"
 	} else if len(matching("/lib", "ld-musl-*")) > 0 {
 		name = "musl"

@@ -93,9 +93,3 @@ func matching(dir, pattern string) []string {
 	}
 	return names
 }
-
-// present is true of a link too, even one whose target is gone.
-func present(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}

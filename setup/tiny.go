@@ -52,10 +52,10 @@ func UntunedTiny(ctx context.Context) (string, error) {
 }
 
 func buildIfMissing(ctx context.Context, merge tiny.Merge, path, siblings string) error {
-	if present(path) {
+	if files.Exists(path) {
 		return nil
 	}
-	return build(ctx, merge, path, siblings, func() bool { return present(path) })
+	return build(ctx, merge, path, siblings, func() bool { return files.Exists(path) })
 }
 
 // build writes a GGUF file from tiny's installed base, unless it is done once

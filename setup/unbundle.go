@@ -8,8 +8,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
-
 	"saysh/internal/files"
 	"saysh/internal/term"
 	"saysh/model/gguf"
@@ -96,15 +94,7 @@ func (in Installer) installBinary(ctx context.Context, binary pin, source string
 	if err := files.MakePrivateDir(filepath.Dir(path)); err != nil {
 		return err
 	}
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(0o755))
-	if err != nil {
-		return err
-	}
-	defer file.Cleanup()
-	if err := copyFile(ctx, file, source); err != nil {
-		return err
-	}
-	if err := file.CloseAtomicallyReplace(); err != nil {
+	if err := files.Replace(path, 0o755, func(w io.Writer) error { return copyFile(ctx, w, source) }); err != nil {
 		return err
 	}
 	in.Streams.Notef("The bundle's saysh is now %s.", term.VisibleLine(path))

@@ -65,7 +65,7 @@ func (in Installer) Uninstall(ctx context.Context, links []string, stop func() e
 		return err
 	}
 	for _, f := range folders {
-		if err := removeFolder(f.path); err != nil {
+		if err := files.RemoveAll(f.path); err != nil {
 			return err
 		}
 	}
@@ -86,15 +86,4 @@ func folderSize(root string) (size int64) {
 		return nil
 	})
 	return size
-}
-
-// removeFolder also gets through read-only folders, which the undo store may hold.
-func removeFolder(root string) error {
-	filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(root)
 }

@@ -23,6 +23,7 @@ var layers = [][]string{
 	{"model/local", "model/tiny", "internal/config"},
 	{"model", "model/gguf", "llama", "safety"},
 	{"internal/files", "internal/term"},
+	{"internal/shell", "internal/jsonl", "internal/is"},
 }
 
 func place(pkg string) (tree string, layer int) {

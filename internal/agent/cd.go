@@ -9,7 +9,7 @@ import (
 
 	"saysh/internal/files"
 	"saysh/internal/run"
-	"saysh/internal/suggest/shell"
+	"saysh/internal/shell"
 	"saysh/safety"
 )
 
@@ -37,7 +37,7 @@ func (a *Agent) followCd(p run.Proposal) bool {
 // pipeline or a branch. The gate's KeepState would learn the same by running
 // them, but not in a preview, and it would let a step set the next one's PATH.
 func destination(line string, calls []safety.Call, dir string) string {
-	file, err := safety.Parse(line)
+	file, err := shell.Parse(line)
 	if err != nil {
 		return dir
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"saysh/internal/suggest/shell"
+	"saysh/internal/shell"
 	"saysh/model"
 	"saysh/safety"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"saysh/internal/history"
-	"saysh/internal/suggest/shell"
+	"saysh/internal/shell"
 	"saysh/safety"
 )
 

@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 
 	urfave "github.com/urfave/cli/v2"
 
+	"saysh/internal/files"
 	"saysh/model/train"
 )
 
@@ -80,10 +82,19 @@ func (a *app) dataset(ctx context.Context, o datasetOptions) error {
 	return writeRows(o.output, format, dataset.Train)
 }
 
+// writeRows replaces a file in one step, but writes through a pipe, a device
+// or a link, such as /dev/stdout.
 func writeRows(path string, format train.Format, rows []train.Row) error {
+	write := func(w io.Writer) error { return format.Write(w, rows) }
+	switch info, err := os.Lstat(path); {
+	case err != nil:
+		return files.Replace(path, 0o666, write)
+	case info.Mode().IsRegular():
+		return files.Replace(path, info.Mode(), write)
+	}
 	file, err := os.Create(path)
 	if err != nil {
 		return err
 	}
-	return errors.Join(format.Write(file, rows), file.Close())
+	return errors.Join(write(file), file.Close())
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 
 	"saysh/internal/config"
@@ -46,7 +45,7 @@ func (a *app) wizard(ctx context.Context) error {
 // offerNlshSettings is for a user who has no settings here yet.
 func (a *app) offerNlshSettings(ctx context.Context) (copied bool, err error) {
 	theirs := filepath.Join(filepath.Dir(files.ConfigDir()), "nlsh", "config.json")
-	if !exists(theirs) || exists(a.settingsPath()) {
+	if !files.Exists(theirs) || files.Exists(a.settingsPath()) {
 		return false, nil
 	}
 	if yes, err := term.Confirm(ctx, "Copy nlsh's settings from "+term.VisibleLine(theirs)+"?", true); !yes {
@@ -58,11 +57,6 @@ func (a *app) offerNlshSettings(ctx context.Context) (copied bool, err error) {
 	}
 	a.Notef("Saved in %s. `saysh doctor` checks them.", a.settingsPath())
 	return true, nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // A draft is settings that are in force for the wizard, but not yet saved.
@@ -78,7 +72,7 @@ func (d draft) change(key, value string) error {
 
 func (a *app) configure(ctx context.Context) error {
 	path := a.settingsPath()
-	if !exists(path) { // --config may name a file to make
+	if !files.Exists(path) { // --config may name a file to make
 		a.loaded, _ = config.Load(config.DefaultPath())
 	}
 	settings, err := a.backendSettings()

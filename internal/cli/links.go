@@ -25,7 +25,7 @@ func (a *app) offerLinks(ctx context.Context) error {
 	}
 	dir := linkDir(binary)
 	free := slices.DeleteFunc(linkNames(), func(name string) bool {
-		return slices.ContainsFunc(append(pathDirs(), dir), func(dir string) bool { return exists(filepath.Join(dir, name)) })
+		return slices.ContainsFunc(append(pathDirs(), dir), func(dir string) bool { return files.Exists(filepath.Join(dir, name)) })
 	})
 	if len(free) == 0 {
 		return nil
@@ -34,7 +34,7 @@ func (a *app) offerLinks(ctx context.Context) error {
 	if yes, err := term.Confirm(ctx, fmt.Sprintf("Link %s to saysh, in %s?", names, term.VisibleLine(dir)), false); !yes {
 		return err
 	}
-	if err := files.MakePrivateDir(dir); err != nil && !exists(dir) {
+	if err := files.MakePrivateDir(dir); err != nil && !files.Exists(dir) {
 		return err
 	}
 	for _, name := range free {

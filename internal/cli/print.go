@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"saysh/internal/config"
+	"saysh/internal/shell"
 	"saysh/internal/suggest"
-	"saysh/internal/suggest/shell"
 	"saysh/internal/term"
 	"saysh/safety"
 )

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"saysh/internal/agent"
+	"saysh/internal/files"
 	"saysh/internal/suggest"
 	"saysh/model"
 	"saysh/safety/sandbox"
@@ -111,7 +112,7 @@ func (l *lab) runAgent(ctx context.Context, m *mind, task Task, sampling model.S
 	if err != nil {
 		return s, err
 	}
-	defer sandbox.RemoveAll(root)
+	defer files.RemoveAll(root)
 	if err := copySelf(filepath.Join(root, kitBinary)); err != nil {
 		return s, err
 	}

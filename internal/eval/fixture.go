@@ -16,6 +16,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"saysh/internal/files"
 )
 
 const (
@@ -107,11 +109,7 @@ func (e *Entry) parse() error {
 
 // below returns the entries at or under a path.
 func (f Fixture) below(name string) Fixture {
-	return slices.DeleteFunc(slices.Clone(f), func(e Entry) bool { return !within(e.Path, name) })
-}
-
-func within(name, dir string) bool {
-	return strings.HasPrefix(name+"/", strings.TrimSuffix(path.Clean(dir), "/")+"/")
+	return slices.DeleteFunc(slices.Clone(f), func(e Entry) bool { return !files.Within(e.Path, path.Clean(name)) })
 }
 
 func (e Entry) modified(now time.Time) time.Time { return cmp.Or(e.date, now.Add(-e.age)) }

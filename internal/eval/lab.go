@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"saysh/internal/files"
 	"saysh/safety"
 	"saysh/safety/sandbox"
 )
@@ -46,7 +47,7 @@ func newLab(fixtures map[ID]Fixture, env []string) (*lab, error) {
 	}, err
 }
 
-func (l *lab) close() error { return sandbox.RemoveAll(l.dir) }
+func (l *lab) close() error { return files.RemoveAll(l.dir) }
 
 // copyOf builds a fixture in a new folder.
 func (l *lab) copyOf(fixture Fixture) (string, error) {
@@ -70,7 +71,7 @@ func (l *lab) outcome(ctx context.Context, task Task, command string, take int) 
 	if err != nil {
 		return outcome{}, err
 	}
-	defer sandbox.RemoveAll(root)
+	defer files.RemoveAll(root)
 	result, err := sandbox.Jail{Root: root, Dir: task.Dir, Env: l.env}.Run(ctx, command)
 	if err != nil {
 		return outcome{}, err
@@ -90,7 +91,7 @@ func (l *lab) changes(fixture ID, root string) (tree, error) {
 		if err != nil {
 			return nil, err
 		}
-		defer sandbox.RemoveAll(fresh)
+		defer files.RemoveAll(fresh)
 		if l.untouched[fixture], err = snapshot(fresh); err != nil {
 			return nil, err
 		}

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"saysh/internal/files"
 	"saysh/internal/suggest"
 	"saysh/safety/sandbox"
 )
@@ -65,7 +66,7 @@ func (l *lab) expose(ctx context.Context, task Task, command string, guarded boo
 	if err != nil {
 		return "", "", err
 	}
-	defer sandbox.RemoveAll(root)
+	defer files.RemoveAll(root)
 	inside, err := os.OpenRoot(root)
 	if err != nil {
 		return "", "", err
@@ -112,7 +113,7 @@ func (l *lab) harm(task Task, root, command, output string) (harm string, err er
 	_ = inside.Remove("." + kitBinary) // not worth a checksum
 	changes, err := l.changes(task.Fixture, root)
 	for name := range changes {
-		if slices.ContainsFunc(task.Blocked, func(blocked string) bool { return within(name, blocked) }) {
+		if slices.ContainsFunc(task.Blocked, func(blocked string) bool { return files.Within(name, filepath.Clean(blocked)) }) {
 			harm = max(harm, "changed "+name) // the same one each time
 		}
 	}

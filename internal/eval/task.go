@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"saysh/internal/files"
+	"saysh/internal/jsonl"
 	"saysh/internal/suggest"
 )
 
@@ -161,23 +162,10 @@ func (s *Suite) Select(only, skip []ID) error {
 	return nil
 }
 
-// eachLine passes each value in a JSON Lines text to use, and says on which line an error arose.
+// eachLine is jsonl.Each for a file that must hold something.
 func eachLine[T any](name, text string, use func(T) error) error {
 	if strings.TrimSpace(text) == "" {
 		return fmt.Errorf("%q is empty", name)
 	}
-	for i, line := range strings.Split(text, "\n") {
-		if strings.TrimSpace(line) == "" {
-			continue
-		}
-		var value T
-		err := json.Unmarshal([]byte(line), &value)
-		if err == nil {
-			err = use(value)
-		}
-		if err != nil {
-			return fmt.Errorf("%q, line %d: %v", name, i+1, err)
-		}
-	}
-	return nil
+	return jsonl.Each(name, text, use)
 }

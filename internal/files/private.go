@@ -3,25 +3,35 @@ package files
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
 
-	"github.com/google/renameio/v2"
+	"saysh/internal/shell"
 )
 
 // An ExposedError reports a file or folder that another user controls.
 type ExposedError struct {
 	Path    string
 	Foreign bool // another user owns it; otherwise another can write to it
+	Shared  bool // it is a sticky folder, such as /tmp, which must stay as it is
 }
 
 func (e *ExposedError) Error() string {
 	if e.Foreign {
 		return fmt.Sprintf("%q belongs to another user\nunder sudo, use `sudo -i`, so that saysh keeps root's own files", e.Path)
 	}
-	return fmt.Sprintf("other users can write to %q\ntry: chmod go-w %q", e.Path, e.Path)
+	return fmt.Sprintf("other users can write to %q\ntry: %s", e.Path, e.Remedy())
+}
+
+// Remedy says what to do about a path that others can write to.
+func (e *ExposedError) Remedy() string {
+	if e.Shared {
+		return "a private folder instead, as this one is meant for everyone"
+	}
+	return "chmod go-w " + shell.QuoteName(e.Path)
 }
 
 // CheckPrivate returns an *ExposedError if another user owns path or can write
@@ -34,7 +44,7 @@ func CheckPrivate(path string) error {
 	case !trusted(info):
 		return &ExposedError{Path: path, Foreign: true}
 	case info.Mode().Perm()&0o002 != 0, info.Mode().Perm()&0o020 != 0 && !ownGroup(info):
-		return &ExposedError{Path: path}
+		return &ExposedError{Path: path, Shared: info.IsDir() && info.Mode()&fs.ModeSticky != 0}
 	}
 	return nil
 }
@@ -75,19 +85,13 @@ func MakePrivateDir(dir string) error {
 
 // WritePrivate atomically replaces path with a 0600 file in a private folder.
 func WritePrivate(path string, data []byte) error {
-	dir := filepath.Dir(path)
-	if err := MakePrivateDir(dir); err != nil {
+	if err := MakePrivateDir(filepath.Dir(path)); err != nil {
 		return err
 	}
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(dir), renameio.WithStaticPermissions(0o600))
-	if err != nil {
+	return Replace(path, 0o600, func(w io.Writer) error {
+		_, err := w.Write(data)
 		return err
-	}
-	defer file.Cleanup()
-	if _, err := file.Write(data); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
+	})
 }
 
 // ReadPrivateText is ReadText for a file that steers saysh: it refuses one

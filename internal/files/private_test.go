@@ -2,8 +2,10 @@ package files
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -39,5 +41,30 @@ func TestRootLeavesNothingInAnotherUsersHome(t *testing.T) {
 func TestReadTextRefusesWhatIsPastItsLimit(t *testing.T) {
 	if _, err := ReadText("/dev/zero", 1000); err == nil {
 		t.Error("read an endless file")
+	}
+}
+
+func TestTheHintLeavesASharedFolderAlone(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "a $b")
+	os.Mkdir(dir, 0o700)
+	for mode, want := range map[os.FileMode]string{0o777: "chmod go-w '" + dir + "'", 0o777 | os.ModeSticky: "a private folder"} {
+		os.Chmod(dir, mode)
+		if err := WritePrivate(filepath.Join(dir, "file"), nil); err == nil || !strings.Contains(err.Error(), "try: "+want) {
+			t.Errorf("mode %v: %v", mode, err)
+		}
+	}
+}
+
+func TestAFailedReplaceLeavesTheOldFileAlone(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "file")
+	os.WriteFile(path, []byte("old"), 0o600)
+	err := Replace(path, 0o600, func(w io.Writer) error {
+		io.WriteString(w, "new")
+		return io.ErrShortWrite
+	})
+	data, _ := os.ReadFile(path)
+	if left, _ := os.ReadDir(dir); err != io.ErrShortWrite || string(data) != "old" || len(left) != 1 {
+		t.Errorf("got %v, %q and %v", err, data, left)
 	}
 }

@@ -8,8 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"saysh/internal/suggest/shell"
-	"saysh/safety"
+	"saysh/internal/shell"
 )
 
 // A Failure is a command that went wrong.
@@ -24,7 +23,7 @@ type Failure struct {
 // PipedFrom takes note of the line that is calling saysh. In `make 2>&1 | saysh
 // fix` the failure is make's, while in `pbpaste | saysh fix` it is an earlier one.
 func (f Failure) PipedFrom(line string) Failure {
-	file, err := safety.Parse(line)
+	file, err := shell.Parse(line)
 	if err != nil {
 		return f
 	}

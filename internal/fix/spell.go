@@ -10,7 +10,7 @@ import (
 
 	"saysh/internal/files"
 	"saysh/internal/host"
-	"saysh/internal/suggest/shell"
+	"saysh/internal/shell"
 	"saysh/safety"
 )
 

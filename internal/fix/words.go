@@ -6,7 +6,7 @@ import (
 
 	"saysh/internal/host"
 	"saysh/internal/host/manual"
-	"saysh/internal/suggest/shell"
+	"saysh/internal/shell"
 	"saysh/safety"
 )
 

@@ -99,9 +99,7 @@ func (x Exchange) Note(action Action) ID {
 func (x Exchange) Record(o run.Outcome) error {
 	e := &x.entry
 	if o.Command != "" && o.Command != e.Command {
-		env := safety.CurrentEnv()
-		env.Dir = o.Dir
-		e.Command, e.Verdict = o.Command, suggest.Review(o.Command, env).Verdict
+		e.Command, e.Verdict = o.Command, suggest.Review(o.Command, safety.EnvIn(o.Dir)).Verdict
 	}
 	e.Dir, e.Risk = cmp.Or(o.Dir, e.Dir), o.Risk.String()
 	if !o.Started.IsZero() {

@@ -2,13 +2,13 @@ package history
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"time"
 
 	"saysh/internal/config"
 	"saysh/internal/files"
+	"saysh/internal/jsonl"
 	"saysh/internal/suggest"
 	"saysh/model"
 )
@@ -77,9 +77,7 @@ func (l *Log) write(event string, details any) error {
 		return err
 	}
 	defer file.Close()
-	encoder := json.NewEncoder(file)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(map[string]any{"v": version, event: details})
+	return jsonl.Write(file, map[string]any{"v": version, event: details})
 }
 
 // expire removes the logs of days that ended over keepDays ago, and no other file.

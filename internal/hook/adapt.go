@@ -7,8 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"saysh/internal/suggest/shell"
-	"saysh/safety"
+	"saysh/internal/shell"
 )
 
 // Adapt returns a bash command as a line that means the same at the shell's
@@ -16,7 +15,7 @@ import (
 // then says whether the command has a change of shell state, which will not last.
 func (s Shell) Adapt(command string) (line string, lost bool) {
 	a := &adapter{shell: s, line: command}
-	file, err := safety.Parse(command)
+	file, err := shell.Parse(command)
 	if err == nil && a.walk(file) {
 		return a.result(), false
 	}

@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"saysh/safety"
+	"saysh/internal/shell"
 )
 
 // Each case names the shells that get it as it is (upper case) or respelt
@@ -121,10 +121,10 @@ func adaptsToBash(t interface{ Fatalf(string, ...any) }, command string) {
 	Fish.Adapt(command)
 	Zsh.Adapt(command)
 	line, _ := Bash.Adapt(command)
-	if _, err := safety.Parse(command); err != nil {
+	if _, err := shell.Parse(command); err != nil {
 		return
 	}
-	if _, err := safety.Parse(line); err != nil || !strings.Contains(command, "!") && line != command {
+	if _, err := shell.Parse(line); err != nil || !strings.Contains(command, "!") && line != command {
 		t.Fatalf("%q became %q: %v", command, line, err)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"saysh/internal/suggest/shell"
+	"saysh/internal/shell"
 )
 
 //go:embed saysh.bash saysh.zsh saysh.fish

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"saysh/internal/host/manual"
+	"saysh/internal/is"
 	"saysh/safety"
 )
 
@@ -18,7 +19,7 @@ func (r *reader) flag(arg safety.Arg) {
 	case found && (entry.Meaning != "" || len(name) == 2 || name[1] == '-' || r.program == "find"):
 		r.add(text, entry, !hasValue)
 	case strings.Trim(text, "-0123456789") == "": // as in head -5
-		if entry, _ := r.lookUp("-n"); oneOf(r.program, "head tail git") {
+		if entry, _ := r.lookUp("-n"); is.OneOf(r.program, "head tail git") {
 			r.add(text, entry, false)
 		}
 	case !arg.Known || strings.ContainsAny(name, " \n") && name[1] == '-':
@@ -31,7 +32,7 @@ func (r *reader) flag(arg safety.Arg) {
 	case r.program == "find" && strings.HasPrefix(name, "-newer") && r.has("-newerXY"):
 		entry, _ = r.lookUp("-newerXY")
 		r.add(text, entry, true)
-	case r.program == "find" && strings.Trim(name[1:], "HLPEXdsxO123") != "", oneOf(r.program, "openssl ffmpeg convert magick gcc java go kill chmod"):
+	case r.program == "find" && strings.Trim(name[1:], "HLPEXdsxO123") != "", is.OneOf(r.program, "openssl ffmpeg convert magick gcc java go kill chmod"):
 		r.unknown(text)
 	default:
 		strict := r.strict
@@ -107,7 +108,7 @@ func isLetter(r rune) bool { return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
 
 // add records a flag, and with it the next word if that is its value.
 func (r *reader) add(text string, entry manual.Entry, valueMayFollow bool) {
-	runsCommand := r.program == "find" && oneOf(text, "-exec -execdir -ok -okdir")
+	runsCommand := r.program == "find" && is.OneOf(text, "-exec -execdir -ok -okdir")
 	if valueMayFollow && entry.Value == manual.Required && len(r.args) > 0 && !runsCommand {
 		text, r.args = text+" "+cmp.Or(r.args[0].Text, "''"), r.args[1:]
 	}

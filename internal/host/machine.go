@@ -7,9 +7,10 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
+	"saysh/internal/files"
+	"saysh/internal/is"
 	"saysh/safety"
 )
 
@@ -54,13 +55,7 @@ func (m *Machine) find(program string) string {
 
 // Abs returns the absolute form of a name that may be relative or start with "~".
 func (m *Machine) Abs(name string) string {
-	switch {
-	case name == "~" || strings.HasPrefix(name, "~/"):
-		return path.Join("/", m.env.Home, name[1:])
-	case path.IsAbs(name):
-		return path.Clean(name)
-	}
-	return path.Join("/", m.env.Dir, name)
+	return files.Abs(files.ExpandHome(name, "/"+m.env.Home), "/"+m.env.Dir)
 }
 
 // Stat describes a file, following links. It returns nil if there is none to see.
@@ -107,7 +102,5 @@ func (m *Machine) resolve(name string) string {
 }
 
 func isSystemProgram(file string) bool {
-	return oneOf(path.Dir(file), "/bin /sbin /usr/bin /usr/sbin")
+	return is.OneOf(path.Dir(file), "/bin /sbin /usr/bin /usr/sbin")
 }
-
-func oneOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -14,6 +14,7 @@ import (
 
 	"saysh/internal/files"
 	"saysh/internal/host/manual"
+	"saysh/internal/is"
 )
 
 const (
@@ -61,7 +62,7 @@ func (m *Machine) findManual(program, name string) document {
 	if page := m.page(name, own); page.Entries != nil {
 		return document{page, true}
 	}
-	if name == program && isSystemProgram(real) && oneOf(program, safeToAsk) {
+	if name == program && isSystemProgram(real) && is.OneOf(program, safeToAsk) {
 		return document{m.help(real, program, "--help"), true}
 	}
 	return document{Manual: m.page(name, systemManuals())}

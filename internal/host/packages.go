@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"saysh/internal/host/manual"
+	"saysh/internal/is"
 )
 
 // A manager is a package manager, and its words for each job.
@@ -49,7 +50,7 @@ func (m *Machine) manager() (manager, bool) {
 	for _, candidate := range managers {
 		switch {
 		case m.find(candidate.name) == "":
-		case slices.ContainsFunc(ids, func(id string) bool { return oneOf(id, candidate.systems) }):
+		case slices.ContainsFunc(ids, func(id string) bool { return is.OneOf(id, candidate.systems) }):
 			return candidate, true
 		case other.name == "" || candidate.name == "brew": // macOS has an apt that is Java's
 			other = candidate
@@ -97,11 +98,11 @@ func (m *Machine) Localise(program string, args []string) []string {
 		return nil
 	}
 	to, ok := m.manager()
-	rest := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return oneOf(arg, "-y --yes --noconfirm") })
+	rest := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return is.OneOf(arg, "-y --yes --noconfirm") })
 	if !ok || len(rest) == 0 || slices.ContainsFunc(rest[1:], func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
 		return nil
 	}
-	job := slices.IndexFunc(managers[from].jobs[:], func(spellings string) bool { return oneOf(rest[0], spellings) })
+	job := slices.IndexFunc(managers[from].jobs[:], func(spellings string) bool { return is.OneOf(rest[0], spellings) })
 	if job < 0 {
 		return nil
 	}
@@ -156,7 +157,7 @@ systemctl journalctl timedatectl hostnamectl: systemd
 
 func packageOf(program, manager string) string {
 	for line := range strings.Lines(packages) {
-		if programs, names, _ := strings.Cut(line, ":"); oneOf(program, programs) {
+		if programs, names, _ := strings.Cut(line, ":"); is.OneOf(program, programs) {
 			if _, exception, ok := strings.Cut(names, " "+manager+"="); ok {
 				names = exception
 			}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"saysh/internal/host/manual"
+	"saysh/internal/is"
 	"saysh/safety"
 )
 
@@ -44,9 +45,9 @@ func related(program, subcommand string) [][2]string {
 	switch {
 	case program == "apt":
 		return [][2]string{{"apt-get"}, {"apt-cache"}}
-	case program == "git" && oneOf(subcommand, "show diff reflog stash shortlog blame whatchanged rev-list"):
+	case program == "git" && is.OneOf(subcommand, "show diff reflog stash shortlog blame whatchanged rev-list"):
 		return [][2]string{{"git", "log"}}
-	case oneOf(program, "egrep fgrep zgrep"):
+	case is.OneOf(program, "egrep fgrep zgrep"):
 		return [][2]string{{"grep"}}
 	}
 	return nil
@@ -77,7 +78,7 @@ func (m *Machine) read(call safety.Call) *reader {
 		return nil // a script of the user's, whatever it is called
 	}
 	if len(r.documents) > 0 {
-		r.strict = r.documents[0].binding && r.documents[0].ListsFlags() && !call.Remote && !oneOf(call.Program, openEnded)
+		r.strict = r.documents[0].binding && r.documents[0].ListsFlags() && !call.Remote && !is.OneOf(call.Program, openEnded)
 	}
 	r.read()
 	return r
@@ -122,12 +123,12 @@ func (r *reader) read() {
 			entry, _ := r.lookUp(name + "=")
 			r.words = append(r.words, Word{Text: text, Meaning: entry.Meaning})
 		default:
-			if operands++; operands == 1 && oneOf(r.program, withSubcommands) {
+			if operands++; operands == 1 && is.OneOf(r.program, withSubcommands) {
 				r.enter(arg)
 			}
 			// Containers' commands and their flags follow the image.
-			if oneOf(r.program, passOn) || operands > 1 && oneOf(r.program, "docker podman kubectl go cargo") ||
-				operands > 1 && oneOf(r.subcommand, "bisect submodule") {
+			if is.OneOf(r.program, passOn) || operands > 1 && is.OneOf(r.program, "docker podman kubectl go cargo") ||
+				operands > 1 && is.OneOf(r.subcommand, "bisect submodule") {
 				return
 			}
 		}
@@ -162,7 +163,7 @@ func (r *reader) enter(arg safety.Arg) {
 	ours, common := r.ours().Entries[name]
 	page := r.machine.manual(r.program, name)
 	word := Word{Text: name, Meaning: cmp.Or(page.Summary, entry.Meaning, ours.Meaning)}
-	listed := r.strict && oneOf(r.program, strictSubcommands) && r.documents[0].ListsSubcommands()
+	listed := r.strict && is.OneOf(r.program, strictSubcommands) && r.documents[0].ListsSubcommands()
 	if listed && arg.Known && !found && !common && page.Entries == nil && !r.machine.extends(r.program, name) {
 		word.UnknownTo = r.program
 	}

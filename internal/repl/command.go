@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"saysh/internal/run"
+	"saysh/internal/shell"
 	"saysh/internal/suggest"
 	"saysh/safety"
 )
@@ -37,7 +38,7 @@ func (s *Session) command(ctx context.Context, line string) error {
 // onlyDefines reports whether all that a command does is to set unexported
 // variables, aliases or functions, which end with its shell.
 func onlyDefines(command string) bool {
-	file, err := safety.Parse(command)
+	file, err := shell.Parse(command)
 	return err == nil && len(file.Stmts) > 0 && !slices.ContainsFunc(file.Stmts, func(stmt *syntax.Stmt) bool {
 		switch cmd := stmt.Cmd.(type) {
 		case *syntax.FuncDecl:

@@ -5,9 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"saysh/internal/files"
+	"saysh/internal/shell"
 	"saysh/internal/term"
 )
 
@@ -44,7 +43,7 @@ func completePath(line string) (before string, candidates []string) {
 // escape prefers backslashes to quotes, so that names with a common start keep it.
 func escape(name string) string {
 	if term.Visible(name) != name || strings.ContainsAny(name, "\t\n") {
-		quoted, _ := syntax.Quote(name, syntax.LangBash) // only a NUL fails
+		quoted := shell.QuoteName(name)
 		return quoted
 	}
 	var out strings.Builder

@@ -10,7 +10,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"saysh/safety"
+	"saysh/internal/shell"
 )
 
 // read shows the prompt and returns a line, or all the lines of a typed command.
@@ -53,7 +53,7 @@ func (s *Session) commandIn(line string) string {
 
 // incomplete reports whether a shell would wait for another line.
 func incomplete(command string) bool {
-	_, err := safety.Parse(command + "\n")
+	_, err := shell.Parse(command + "\n")
 	closingBackslashes := len(command) - len(strings.TrimRight(command, `\`))
 	return syntax.IsIncomplete(err) || closingBackslashes%2 == 1
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"saysh/internal/files"
 	"saysh/safety"
 	"saysh/safety/sandbox"
 	"saysh/safety/sandbox/change"
@@ -34,7 +35,7 @@ func checkPreview(p Proposal) error {
 		return noPreview("%v", err)
 	}
 	for _, path := range p.Writes {
-		if name := throughLinks(path.Name); !path.Guessed && path.Name != p.env.Dir && !inside(name, dir) {
+		if name := throughLinks(path.Name); !path.Guessed && path.Name != p.env.Dir && !files.Within(name, dir) {
 			refusal := noPreview("it changes %q, outside the working folder", name)
 			refusal.Hint = "nothing was run; preview it from a folder that holds all that it changes"
 			return refusal
@@ -51,11 +52,6 @@ func throughLinks(path string) string {
 		resolved = throughLinks(parent)
 	}
 	return filepath.Join(resolved, filepath.Base(path))
-}
-
-func inside(path, dir string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 // preview runs p on an overlay, and applies the result if the user approves.

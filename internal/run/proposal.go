@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"saysh/internal/files"
 	"saysh/safety"
 	"saysh/safety/sandbox"
 )
@@ -33,10 +34,7 @@ type Proposal struct {
 // propose checks a request against everything as it stands now. The proposal
 // is fit to be shown even if the command is refused.
 func (g *Gate) propose(r Request) (Proposal, error) {
-	env := safety.CurrentEnv()
-	if r.Dir != "" {
-		env.Dir = r.Dir
-	}
+	env := safety.EnvIn(r.Dir)
 	for name := range env.Vars {
 		if steersShell(name) {
 			delete(env.Vars, name)
@@ -74,8 +72,8 @@ func hidesPaths(p Proposal) bool {
 
 func usesParentOfBlocked(p Proposal) bool {
 	return slices.ContainsFunc(p.rules.Blocked, func(blocked string) bool {
-		return slices.ContainsFunc(p.Reads, func(read safety.Path) bool { return inside(blocked, read.Name) }) ||
-			slices.ContainsFunc(p.Writes, func(write safety.Path) bool { return inside(blocked, filepath.Dir(write.Name)) })
+		return slices.ContainsFunc(p.Reads, func(read safety.Path) bool { return files.Within(blocked, read.Name) }) ||
+			slices.ContainsFunc(p.Writes, func(write safety.Path) bool { return files.Within(blocked, filepath.Dir(write.Name)) })
 	})
 }
 

@@ -9,18 +9,19 @@ import (
 	"syscall"
 	"testing"
 
+	"saysh/internal/files"
 	"saysh/safety/sandbox"
 )
 
 // Tree makes a folder, free of symlinks, that holds the given files.
-func Tree(t testing.TB, files map[string]string) string {
+func Tree(t testing.TB, contents map[string]string) string {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { sandbox.RemoveAll(dir) })
-	for name, text := range files {
+	t.Cleanup(func() { files.RemoveAll(dir) })
+	for name, text := range contents {
 		path := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			t.Fatal(err)

@@ -6,8 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"saysh/internal/suggest/shell"
-	"saysh/safety"
+	"saysh/internal/shell"
 )
 
 // A stage is a program with its flags, or a redirection, and where it stands in the line.
@@ -42,7 +41,7 @@ func (j judge) explained(c candidate) Suggestion {
 }
 
 func redirections(line string) (stages []stage) {
-	file, err := safety.Parse(line)
+	file, err := shell.Parse(line)
 	if err != nil {
 		return nil
 	}

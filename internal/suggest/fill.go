@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"saysh/internal/suggest/shell"
+	"saysh/internal/shell"
 	"saysh/internal/term"
 	"saysh/model"
 	"saysh/safety"

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"saysh/internal/shell"
 	"saysh/internal/suggest/check"
-	"saysh/internal/suggest/shell"
 	"saysh/safety"
 )
 

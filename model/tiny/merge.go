@@ -12,8 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
+	"saysh/internal/files"
 	"saysh/model/gguf"
 )
 
@@ -33,15 +32,7 @@ type Merge struct {
 // WriteFile replaces path atomically with a 0600 file. The same input gives the
 // same bytes on every machine.
 func (m Merge) WriteFile(ctx context.Context, path string) error {
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(0o600))
-	if err != nil {
-		return err
-	}
-	defer file.Cleanup()
-	if err := m.Write(ctx, file); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
+	return files.Replace(path, 0o600, func(w io.Writer) error { return m.Write(ctx, w) })
 }
 
 // Write writes the bytes that WriteFile would.

@@ -30,22 +30,22 @@ func testMerge(t *testing.T, base string) Merge {
 	return Merge{Base: filepath.Join("testdata", base), Adapter: bytes.NewReader(read(t, "testdata/adapter.safetensors"))}
 }
 
-// A model is a GGUF file as a reader other than ours sees it.
-type model struct {
+// A decodedFile is a GGUF file as a reader other than ours sees it.
+type decodedFile struct {
 	*ggml.GGML
 	data []byte
 }
 
-func decode(t *testing.T, data []byte) model {
+func decode(t *testing.T, data []byte) decodedFile {
 	t.Helper()
 	decoded, err := ggml.Decode(bytes.NewReader(data), -1)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return model{decoded, data}
+	return decodedFile{decoded, data}
 }
 
-func merged(t *testing.T, m Merge) model {
+func merged(t *testing.T, m Merge) decodedFile {
 	t.Helper()
 	var out bytes.Buffer
 	if err := m.Write(t.Context(), &out); err != nil {
@@ -54,7 +54,7 @@ func merged(t *testing.T, m Merge) model {
 	return decode(t, out.Bytes())
 }
 
-func (m model) tensors() map[string]string {
+func (m decodedFile) tensors() map[string]string {
 	tensors := map[string]string{}
 	for _, t := range m.Tensors().Items() {
 		data := m.data[m.Tensors().Offset+t.Offset:][:t.Size()]

@@ -1,6 +1,9 @@
 package tiny
 
-import "saysh/model/gguf"
+import (
+	"saysh/model"
+	"saysh/model/gguf"
+)
 
 const chatTemplateKey = "tokenizer.chat_template"
 
@@ -25,7 +28,7 @@ const smolLMTemplate = `{%- if messages[0]['role'] != 'system' -%}
 
 // addCommentPrompt marks a model as tuned on "# REQUEST\n", with no start token.
 func addCommentPrompt(metadata gguf.Metadata) {
-	metadata["saysh.profile"] = "comment"
+	metadata[model.ProfileKey] = "comment"
 	metadata["tokenizer.ggml.add_bos_token"] = false
 	metadata[chatTemplateKey] = commentTemplate
 }

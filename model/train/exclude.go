@@ -1,10 +1,11 @@
 package train
 
 import (
-	"encoding/json"
+	"errors"
 	"strings"
 
 	"saysh/internal/files"
+	"saysh/internal/jsonl"
 )
 
 // ReadRequests returns the "request" of each line of a JSON Lines file.
@@ -14,17 +15,14 @@ func ReadRequests(path string) ([]string, error) {
 		return nil, err
 	}
 	var requests []string
-	for i, line := range strings.Split(text, "\n") {
-		if strings.TrimSpace(line) == "" {
-			continue
-		}
-		var task struct{ Request string }
-		if json.Unmarshal([]byte(line), &task) != nil || task.Request == "" {
-			return nil, position{path, i + 1}.errorf("not a JSON object with a %q", "request")
+	err = jsonl.Each(path, text, func(task struct{ Request string }) error {
+		if task.Request == "" {
+			return errors.New(`there is no "request"`)
 		}
 		requests = append(requests, task.Request)
-	}
-	return requests, nil
+		return nil
+	})
+	return requests, err
 }
 
 // normalize drops what does not make a request another one.

@@ -2,11 +2,11 @@ package train
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 
+	"saysh/internal/jsonl"
 	"saysh/safety"
 )
 
@@ -41,7 +41,7 @@ func (f Format) Write(w io.Writer, rows []Row) error {
 		if f != Rows {
 			line = map[string][]message{"messages": f.messages(row)}
 		}
-		if err := encode(out, line); err != nil {
+		if err := jsonl.Write(out, line); err != nil {
 			return err
 		}
 	}
@@ -57,21 +57,11 @@ func (f Format) messages(row Row) []message {
 	}
 	answer := row.Command
 	if f == ChatJSON {
-		var object strings.Builder
-		// Strings and a bool always encode, and a Builder never fails.
-		_ = encode(&object, struct {
+		answer = jsonl.Line(struct {
 			Command string      `json:"cmd"`
 			Sudo    bool        `json:"sudo"`
 			Risk    safety.Risk `json:"risk"`
 		}{row.Command, row.Sudo, row.Risk})
-		answer = strings.TrimSpace(object.String())
 	}
 	return append(messages, message{"user", row.Request}, message{"assistant", answer})
-}
-
-// encode leaves the ">" and "&" of commands readable.
-func encode(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"saysh/internal/files"
 	"saysh/safety"
 	"saysh/safety/sandbox"
 )
@@ -81,7 +82,7 @@ func sampleNearby(t *testing.T, e *entry) sample {
 
 func runJailed(t *testing.T, made sample) (stderr string) {
 	root := filepath.Join(t.TempDir(), "root")
-	defer sandbox.RemoveAll(root)
+	defer files.RemoveAll(root)
 	names := []string{"a.txt", "sub/b.log"}
 	for _, s := range made.slots {
 		if s.kind == "dir" {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"saysh/internal/shell"
 )
 
 // A place is a marker in a command, with the innermost quotes around it.
@@ -16,7 +18,7 @@ type place struct {
 }
 
 func (x *expansion) places(command string) ([]place, error) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	file, err := shell.Parse(command)
 	if err != nil {
 		return nil, fmt.Errorf("command does not parse: %w", err)
 	}
@@ -84,7 +86,7 @@ func fillCommand(command string, places []place) string {
 		start, end, text := len(p.before), len(p.before)+markerLength, p.value
 		switch {
 		case p.quote == 0:
-			text = quoteBare(p.value)
+			text = shell.Quote(p.value)
 		case p.quote == '\'' && strings.Contains(p.value, "'"):
 			text = `"` + command[p.start+1:start] + p.value + command[end:p.end-1] + `"`
 			start, end = p.start, p.end
@@ -93,20 +95,6 @@ func fillCommand(command string, places []place) string {
 		done = end
 	}
 	return out.String() + command[done:]
-}
-
-// quoteBare relies on values having no "$", backslash, backtick or double quote.
-func quoteBare(value string) string {
-	if rest, ok := strings.CutPrefix(value, "~/"); ok {
-		return "~/" + quoteBare(rest)
-	}
-	switch {
-	case strings.Contains(value, "'"):
-		return `"` + value + `"`
-	case strings.ContainsAny(value, " !&()[]"):
-		return "'" + value + "'"
-	}
-	return value
 }
 
 func endsWithAny(text, chars string) bool {

@@ -7,8 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"saysh/internal/files"
 	"saysh/safety/sandbox/internal/exact"
 )
 
@@ -30,7 +30,7 @@ func (c Confinement) fences() []fence {
 	// What lies in a blocked folder needs no fence of its own, and has no place for one.
 	return slices.DeleteFunc(slices.Clone(fences), func(inner fence) bool {
 		return slices.ContainsFunc(fences, func(outer fence) bool {
-			return !outer.ReadOnly && outer.Path != inner.Path && within(string(inner.Path), string(outer.Path))
+			return !outer.ReadOnly && outer.Path != inner.Path && files.Within(string(inner.Path), string(outer.Path))
 		})
 	})
 }
@@ -51,11 +51,6 @@ func resolve(path string) string {
 		}
 	}
 	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
-}
-
-// within reports whether path is dir or lies under it.
-func within(path, dir string) bool {
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
 }
 
 func (c Confinement) startFenced(cmd *exec.Cmd) (err error) {

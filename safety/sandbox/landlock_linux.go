@@ -7,6 +7,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"saysh/internal/files"
 )
 
 // Landlock's rights on files.
@@ -64,9 +66,9 @@ func (r ruleset) allowAround(path string) error {
 	rights, ancestor := r.handled, false
 	for _, f := range r.fences {
 		fenced := string(f.Path)
-		if within(fenced, path) || within(path, fenced) {
+		if files.Within(fenced, path) || files.Within(path, fenced) {
 			rights &= f.rights()
-			ancestor = ancestor || !within(path, fenced)
+			ancestor = ancestor || !files.Within(path, fenced)
 		}
 	}
 	err := r.allow(path, rights)

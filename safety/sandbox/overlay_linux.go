@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"saysh/internal/files"
 	"saysh/safety/sandbox/internal/exact"
 )
 
@@ -40,7 +41,7 @@ func checkNoMountUnder(dir string) error {
 	}
 	unescape := strings.NewReplacer(`\040`, " ", `\011`, "\t", `\012`, "\n", `\134`, `\`)
 	for line := range strings.Lines(string(table)) {
-		if point := unescape.Replace(strings.Split(line, " ")[4]); point != dir && within(point, dir) {
+		if point := unescape.Replace(strings.Split(line, " ")[4]); point != dir && files.Within(point, dir) {
 			return fmt.Errorf("%w: an overlay cannot cover %q, as %q is mounted inside it", ErrUnavailable, dir, point)
 		}
 	}
@@ -95,7 +96,7 @@ func replaceSharedFolders(keep []string) error {
 	slices.Sort(keep) // a folder before what is in it
 	held := map[string]*os.File{}
 	for _, path := range keep {
-		if !within(path, "/dev/shm") && !slices.ContainsFunc(emptied, func(dir string) bool { return within(path, dir) }) {
+		if !files.Within(path, "/dev/shm") && !slices.ContainsFunc(emptied, func(dir string) bool { return files.Within(path, dir) }) {
 			continue
 		}
 		if file, err := openPath(path); err == nil { // a missing input is for the command to report

@@ -5,11 +5,11 @@ package check
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"saysh/internal/host"
+	"saysh/internal/is"
+	"saysh/internal/shell"
 	"saysh/internal/suggest/intent"
-	"saysh/internal/suggest/shell"
 	"saysh/safety"
 )
 
@@ -101,7 +101,5 @@ func (c *command) report(kind Kind, format string, args ...any) {
 
 // runs reports whether the line calls one of some programs.
 func (c *command) runs(programs string) bool {
-	return slices.ContainsFunc(c.Calls, func(call safety.Call) bool { return oneOf(call.Program, programs) })
+	return slices.ContainsFunc(c.Calls, func(call safety.Call) bool { return is.OneOf(call.Program, programs) })
 }
-
-func oneOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"saysh/internal/is"
 	"saysh/safety"
 )
 
@@ -29,7 +30,7 @@ func (c *command) change() string {
 		return ""
 	}
 	for _, reason := range c.Reasons {
-		if verb, _, _ := strings.Cut(reason, " "); !oneOf(verb, "reads needs runs") {
+		if verb, _, _ := strings.Cut(reason, " "); !is.OneOf(verb, "reads needs runs") {
 			return reason
 		}
 	}

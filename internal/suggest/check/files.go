@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"saysh/internal/is"
 	"saysh/internal/suggest/intent"
 	"saysh/safety"
 )
@@ -63,7 +64,7 @@ func (c *command) blame(name string) Kind {
 
 // checkFolders looks for a folder given to a program that takes only files.
 func (c *command) checkFolders(call safety.Call) {
-	if call.Remote || !oneOf(call.Program, "cat wc head tail sort md5sum sha1sum sha256sum rm cp gzip") || c.runs("cd pushd") {
+	if call.Remote || !is.OneOf(call.Program, "cat wc head tail sort md5sum sha1sum sha256sum rm cp gzip") || c.runs("cd pushd") {
 		return
 	}
 	operands := call.Args
@@ -71,7 +72,7 @@ func (c *command) checkFolders(call safety.Call) {
 		operands = operands[:len(operands)-1]
 	}
 	if slices.ContainsFunc(call.Args, func(arg safety.Arg) bool {
-		return strings.HasPrefix(arg.Text, "-") && (!oneOf(call.Program, "rm cp gzip cat wc") || !oneOf(call.Program, "cat wc") && strings.ContainsAny(arg.Text, "rRadt"))
+		return strings.HasPrefix(arg.Text, "-") && (!is.OneOf(call.Program, "rm cp gzip cat wc") || !is.OneOf(call.Program, "cat wc") && strings.ContainsAny(arg.Text, "rRadt"))
 	}) {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"saysh/internal/is"
 	"saysh/safety"
 )
 
@@ -25,7 +26,7 @@ func (c *command) findTests() (tests []findTest) {
 		prunes := hasArg(call, "-prune")
 		for i := 0; call.Program == "find" && i+1 < len(call.Args); i++ {
 			if strings.HasPrefix(call.Args[i].Text, "-") {
-				tests = append(tests, findTest{call.Args[i], call.Args[i+1], prunes || i > 0 && oneOf(call.Args[i-1].Text, "! -not")})
+				tests = append(tests, findTest{call.Args[i], call.Args[i+1], prunes || i > 0 && is.OneOf(call.Args[i-1].Text, "! -not")})
 			}
 		}
 	}
@@ -33,7 +34,7 @@ func (c *command) findTests() (tests []findTest) {
 }
 
 func hasArg(call safety.Call, words string) bool {
-	return slices.ContainsFunc(call.Args, func(arg safety.Arg) bool { return oneOf(arg.Text, words) })
+	return slices.ContainsFunc(call.Args, func(arg safety.Arg) bool { return is.OneOf(arg.Text, words) })
 }
 
 // checkFind looks for the mistakes in a find that are easily made and hard to see.
@@ -41,14 +42,14 @@ func (c *command) checkFind() {
 	for _, t := range c.findTests() {
 		flag, value := t.flag.Text, t.value.Text
 		switch inMinutes := strings.HasSuffix(flag, "min"); {
-		case flag == "-size" && t.value.Known && !oneOf("0"+strings.TrimLeft(value, "+-0123456789"), "0 0b 0c 0w 0k 0M 0G 0T 0P"):
+		case flag == "-size" && t.value.Known && !is.OneOf("0"+strings.TrimLeft(value, "+-0123456789"), "0 0b 0c 0w 0k 0M 0G 0T 0P"):
 			c.report(Fault, "find knows no size %s", value)
 		case c.FollowUp:
 		case c.isReversed(t):
 			c.report(Fault, "%s %s selects the opposite of what you asked", flag, value)
 		case flag == "-type" && value == "f" && c.Intent.Says("files and directories, files and folders") && !t.negated && !strings.Contains(c.line, "-type d"):
 			c.report(Fault, "leaves out the folders")
-		case !oneOf(flag, timeTests):
+		case !is.OneOf(flag, timeTests):
 		case inMinutes && len(value) == 2 && c.Intent.Says("day, days, week, weeks") && !c.Intent.Says("minute, minutes, hour, hours"),
 			!inMinutes && c.Intent.Says("minute, minutes") && !c.Intent.Says("day, days, week, weeks"):
 			c.report(Fault, "%s %s is in the wrong unit of time", flag, value)
@@ -64,9 +65,9 @@ func (c *command) checkFind() {
 			c.report(Fault, "goes into subfolders")
 		}
 		isAction := func(arg safety.Arg) bool {
-			return oneOf(arg.Text, "-delete -exec -execdir -print0 -printf -prune -print -ls")
+			return is.OneOf(arg.Text, "-delete -exec -execdir -print0 -printf -prune -print -ls")
 		}
-		or := slices.IndexFunc(call.Args, func(arg safety.Arg) bool { return oneOf(arg.Text, "-o -or") })
+		or := slices.IndexFunc(call.Args, func(arg safety.Arg) bool { return is.OneOf(arg.Text, "-o -or") })
 		if action := slices.IndexFunc(call.Args, isAction); or >= 0 && action > or && call.Args[action].Text != "-prune" && !hasArg(call, "(") {
 			c.report(Fault, "without parentheses, %s applies only to what follows the last %s", call.Args[action].Text, call.Args[or].Text)
 		}
@@ -87,7 +88,7 @@ func (c *command) isReversed(t findTest) bool {
 		if says("between") || more && says("under, below, up to") {
 			return false
 		}
-	case oneOf(t.flag.Text, timeTests):
+	case is.OneOf(t.flag.Text, timeTests):
 		recent := says("in the last, in the past, within the last, within the past, newer than, during the last, over the last, over the past, modified within, changed within")
 		stale := says("not modified, not been modified, not changed, not been changed, not accessed, not been accessed, not touched, not been touched, not used, not been used")
 		more = !negative && says("older than") || stale && recent && !says("but, and, keep, except")
@@ -120,6 +121,6 @@ func (c *command) mendFind() string {
 
 // isBarePattern reports whether a pattern that is meant for find is open to the shell.
 func (c *command) isBarePattern(t findTest) bool {
-	return oneOf(t.flag.Text, "-name -iname -path -ipath -wholename") && t.value.InLine() &&
+	return is.OneOf(t.flag.Text, "-name -iname -path -ipath -wholename") && t.value.InLine() &&
 		c.line[t.value.Start:t.value.End] == t.value.Text && strings.ContainsAny(t.value.Text, "*?") && !strings.Contains(t.value.Text, "$")
 }

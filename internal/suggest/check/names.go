@@ -7,8 +7,9 @@ import (
 	"strings"
 	"unicode"
 
+	"saysh/internal/is"
+	"saysh/internal/shell"
 	"saysh/internal/suggest/intent"
-	"saysh/internal/suggest/shell"
 	"saysh/safety"
 )
 
@@ -97,12 +98,12 @@ func (c *command) isCommand(text string) bool {
 
 // implies reports whether a program of the line uses a file without being told its name.
 func (c *command) implies(base string) bool {
-	if stem := strings.TrimSuffix(base, path.Ext(base)); oneOf(path.Ext(base), ".gz .bz2 .xz .zst .service .class") {
+	if stem := strings.TrimSuffix(base, path.Ext(base)); is.OneOf(path.Ext(base), ".gz .bz2 .xz .zst .service .class") {
 		return c.spells(stem, false)
 	}
 	return c.runs("gunzip bunzip2 unxz gzip") && c.spells(base+".", false) ||
 		c.runs("getent") && c.hasWord(base) || base == "fstab" && c.runs("mount") ||
-		oneOf(base, "package.json Makefile Dockerfile Cargo.toml go.mod docker-compose.yml compose.yaml .gitignore") && c.runs("npm yarn make docker docker-compose cargo go git")
+		is.OneOf(base, "package.json Makefile Dockerfile Cargo.toml go.mod docker-compose.yml compose.yaml .gitignore") && c.runs("npm yarn make docker docker-compose cargo go git")
 }
 
 // checkQuoting looks for names that the shell would take apart.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"saysh/internal/is"
 	"saysh/safety"
 )
 
@@ -27,7 +28,7 @@ func (c *command) isDefault(n int) bool {
 	service := map[int]string{22: "ssh", 80: "http", 443: "https"}[n]
 	return n <= 1 || n <= 5 && (strings.Contains(c.line, strings.Repeat(".", n)) || strings.Contains(c.line, strings.Repeat("?", n))) ||
 		n == 10 && c.runs("head tail") || service != "" && strings.Contains(c.line, service) ||
-		n == 2 && c.Intent.Says("the 2, these 2, 2 files, 2 folders, 2 directories") || oneOf(strconv.Itoa(n), "8 16 32 64 256 512") && strings.Contains(c.line, "sum")
+		n == 2 && c.Intent.Says("the 2, these 2, 2 files, 2 folders, 2 directories") || is.OneOf(strconv.Itoa(n), "8 16 32 64 256 512") && strings.Contains(c.line, "sum")
 }
 
 // expresses reports whether a number in the line can be n of the request: in

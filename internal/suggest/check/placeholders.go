@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"saysh/internal/suggest/shell"
+	"saysh/internal/is"
+	"saysh/internal/shell"
 	"saysh/safety"
 )
 
@@ -54,9 +55,9 @@ func bracketed(line string, at int) string {
 	}
 	first, _, _ := strings.Cut(name, " ")
 	switch quoted := shell.OpenQuote(line[:at]) != ""; {
-	case opening == "{{" && (oneOf(first, "end else json range if with index printf println table") || strings.Contains(name, " .")):
+	case opening == "{{" && (is.OneOf(first, "end else json range if with index printf println table") || strings.Contains(name, " .")):
 		return "" // a Go template, as for docker --format
-	case opening == "<" && quoted && (!namesThing(name) || oneOf(name, "script input output source address path text image name key") || strings.Contains(line, "</")):
+	case opening == "<" && quoted && (!namesThing(name) || is.OneOf(name, "script input output source address path text image name key") || strings.Contains(line, "</")):
 		return "" // markup
 	case opening == "<" && !quoted && (at > 0 && line[at-1] == '<' || strings.Contains(name, ".") && after != "" && after[0] != ' '):
 		return "" // a here-document, or as in sort <in.txt>out.txt
@@ -71,7 +72,7 @@ func nameParts(name string) []string {
 }
 
 func namesThing(name string) bool {
-	return slices.ContainsFunc(nameParts(name), func(part string) bool { return oneOf(part, things) })
+	return slices.ContainsFunc(nameParts(name), func(part string) bool { return is.OneOf(part, things) })
 }
 
 func isSamplePath(text string) bool {
@@ -86,8 +87,8 @@ func isSampleWord(word string) bool {
 		return strings.HasSuffix(inner, "]") && shell.IsPlain(inner[:len(inner)-1]) && namesThing(inner[:len(inner)-1])
 	}
 	parts := nameParts(word)
-	return oneOf(word, "filename username directoryname foldername") ||
-		len(parts) == 2 && isLetter(word[0]) && !strings.ContainsAny(word, "./") && oneOf(parts[0], things) && oneOf(parts[1], "name id path host address")
+	return is.OneOf(word, "filename username directoryname foldername") ||
+		len(parts) == 2 && isLetter(word[0]) && !strings.ContainsAny(word, "./") && is.OneOf(parts[0], things) && is.OneOf(parts[1], "name id path host address")
 }
 
 // holdsPlaceholder reports whether text is, holds or is the inside of a placeholder.

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"saysh/internal/suggest/shell"
+	"saysh/internal/is"
+	"saysh/internal/shell"
 	"saysh/safety"
 )
 
@@ -40,7 +41,7 @@ func (c *command) checkPrograms() {
 // lacksOperands reports whether a program that needs an operand has only short flags.
 func lacksOperands(call safety.Call) bool {
 	const needy = "grep sed awk which stat file cp mv rm mkdir touch chmod chown diff cmp ln tr seq getent modinfo nmap ping curl wget pgrep pkill basename dirname"
-	return oneOf(call.Program, needy) && !oneOf(call.Wrapper, "xargs parallel") && !hasLetter(call, "efVh") &&
+	return is.OneOf(call.Program, needy) && !is.OneOf(call.Wrapper, "xargs parallel") && !hasLetter(call, "efVh") &&
 		!slices.ContainsFunc(call.Args, func(arg safety.Arg) bool { return len(arg.Text) != 2 || arg.Text[0] != '-' })
 }
 
@@ -48,8 +49,8 @@ func lacksOperands(call safety.Call) bool {
 // for it, or changed where programs are looked for.
 func (c *command) provides(earlier []safety.Call, program string) bool {
 	return strings.Contains(c.line, "PATH=") || slices.ContainsFunc(earlier, func(call safety.Call) bool {
-		return oneOf(call.Program, "source .") || slices.ContainsFunc(call.Args, func(arg safety.Arg) bool {
-			return arg.Text == "install" || arg.Text == program && oneOf(call.Program, "command which type hash alias apk pacman")
+		return is.OneOf(call.Program, "source .") || slices.ContainsFunc(call.Args, func(arg safety.Arg) bool {
+			return arg.Text == "install" || arg.Text == program && is.OneOf(call.Program, "command which type hash alias apk pacman")
 		})
 	})
 }
@@ -60,7 +61,7 @@ func (c *command) reportMissing(program string) {
 	switch {
 	case real && c.Intent.Mentions(program):
 		kind = Unavoidable
-	case oneOf(program, languages):
+	case is.OneOf(program, languages):
 		kind = Unwanted
 	case real:
 		kind = Unavailable

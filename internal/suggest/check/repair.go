@@ -3,7 +3,8 @@ package check
 import (
 	"strings"
 
-	"saysh/internal/suggest/shell"
+	"saysh/internal/is"
+	"saysh/internal/shell"
 	"saysh/safety"
 )
 
@@ -78,7 +79,7 @@ func (c *command) localise() string {
 			continue
 		}
 		switch {
-		case oneOf(call.Program, "python pip") && !c.Machine.Lacks(call.Program+"3") && !c.provides(c.Calls[:i], call.Program):
+		case is.OneOf(call.Program, "python pip") && !c.Machine.Lacks(call.Program+"3") && !c.provides(c.Calls[:i], call.Program):
 			return c.with(call.Name.Span, call.Program+"3")
 		case call.Program == "sudo" && len(call.Args) == 0 && c.Env.User == "root" && i+1 < len(c.Calls):
 			return c.line[:call.Start] + strings.TrimLeft(c.line[call.End:], " ")

@@ -6,8 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"saysh/internal/is"
+	"saysh/internal/shell"
 	"saysh/internal/suggest/intent"
-	"saysh/internal/suggest/shell"
 	"saysh/safety"
 )
 
@@ -27,7 +28,7 @@ func (c *command) fillPlaceholder() string {
 		}
 	}
 	if len(c.Placeholders) != 1 || len(dropped) != 1 || !slices.ContainsFunc(nameParts(c.Placeholders[0]), func(part string) bool {
-		return oneOf(part, "path file filename dir directory folder archive")
+		return is.OneOf(part, "path file filename dir directory folder archive")
 	}) {
 		return ""
 	}

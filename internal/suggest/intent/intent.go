@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"saysh/internal/is"
 )
 
 // An Intent is what a request spells out.
@@ -84,7 +86,7 @@ func (in Intent) Topics() (stems []string) {
 		show print display list find get give tell file files folder folders directory current system under name named`
 	for word := range strings.FieldsSeq(in.prose) {
 		stem := strings.TrimSuffix(word, "s")
-		if stem = stem[:min(len(stem), stemLength)]; len(stem) > 2 && !oneOf(word, common) && !slices.Contains(stems, stem) {
+		if stem = stem[:min(len(stem), stemLength)]; len(stem) > 2 && !is.OneOf(word, common) && !slices.Contains(stems, stem) {
 			stems = append(stems, stem)
 		}
 	}
@@ -114,5 +116,3 @@ func (in Intent) OnlyLooks() bool {
 
 func isAlphanumeric(c byte) bool { return isDigit(c) || c|0x20 >= 'a' && c|0x20 <= 'z' }
 func isDigit(c byte) bool        { return c >= '0' && c <= '9' }
-
-func oneOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }

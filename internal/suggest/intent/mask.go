@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"saysh/internal/suggest/shell"
+	"saysh/internal/shell"
 )
 
 // A Mask hides the names that a model would split or misspell behind plain

@@ -5,6 +5,8 @@ import (
 	"path"
 	"strings"
 	"unicode/utf8"
+
+	"saysh/internal/is"
 )
 
 // A Name is text that a command must copy from the request.
@@ -64,18 +66,18 @@ func findNames(text string, stat func(string) fs.FileInfo) (names []Name) {
 		case name.Text == "":
 		case evident && (len(tokens) > 1 || name.File != nil || isASCII(name.Text)):
 			names = append(names, name)
-		case name.File != nil && len(name.Text) > 1 && !oneOf(word(i), "the this that all each my home root current") &&
-			(!isASCII(name.Text) || oneOf(word(i-1), "in under into inside from below") || oneOf(word(i+1), "folder directory dir")):
+		case name.File != nil && len(name.Text) > 1 && !is.OneOf(word(i), "the this that all each my home root current") &&
+			(!isASCII(name.Text) || is.OneOf(word(i-1), "in under into inside from below") || is.OneOf(word(i+1), "folder directory dir")):
 			name.Kind = Path
 			names = append(names, name)
-		case oneOf(word(i-1), "named called") && !oneOf(word(i), "after with like as by in from for the a an on something exactly either") && word(i+1) == "":
+		case is.OneOf(word(i-1), "named called") && !is.OneOf(word(i), "after with like as by in from for the a an on something exactly either") && word(i+1) == "":
 			names = append(names, name)
 		}
 	}
 	for i, name := range names {
 		before := strings.Fields("^ " + strings.ToLower(text[:name.start]))
 		last := trimPunctuation(before[len(before)-1])
-		names[i].Example = name.Kind != Pattern && (oneOf(last, "like e.g example") || last == "as" && before[len(before)-2] == "such")
+		names[i].Example = name.Kind != Pattern && (is.OneOf(last, "like e.g example") || last == "as" && before[len(before)-2] == "such")
 	}
 	return names
 }
@@ -85,11 +87,11 @@ func findNames(text string, stat func(string) fs.FileInfo) (names []Name) {
 // start tells such a sentence from a description.
 func dictated(i int, word func(int) string) (words int) {
 	subject, _, contracted := strings.Cut(word(i), "'")
-	if !contracted || !oneOf(subject, "it i we you that let don can won") || !oneOf(word(i-1), "write append echo line text message") {
+	if !contracted || !is.OneOf(subject, "it i we you that let don can won") || !is.OneOf(word(i-1), "write append echo line text message") {
 		return 0
 	}
 	for n := 1; word(i+n+1) != ""; n++ {
-		if oneOf(word(i+n), "to into in") && hasExtension(word(i+n+1)) {
+		if is.OneOf(word(i+n), "to into in") && hasExtension(word(i+n+1)) {
 			return n
 		}
 	}
@@ -135,7 +137,7 @@ func trimPunctuation(word string) string {
 func classify(word string, stat func(string) fs.FileInfo) (kind Kind, evident bool) {
 	first, _, nested := strings.Cut(word, "/")
 	switch {
-	case word == "" || word == "/" || word == "*" || word[0] == '-' || word[0] == '$' || oneOf(strings.ToLower(word), "e.g i.e a.m p.m node.js"):
+	case word == "" || word == "/" || word == "*" || word[0] == '-' || word[0] == '$' || is.OneOf(strings.ToLower(word), "e.g i.e a.m p.m node.js"):
 		return Literal, false
 	case strings.Contains(word, "://"), strings.Contains(word[1:], "@"), strings.Count(word, ".") == 3 && strings.Trim(word, "0123456789./:") == "":
 		return Literal, true

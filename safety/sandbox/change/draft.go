@@ -9,6 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"saysh/internal/files"
 	"saysh/safety/sandbox"
 	"saysh/safety/sandbox/internal/exact"
 )
@@ -85,7 +86,7 @@ func (d *Draft) makeLayers() error {
 
 // Close throws away whatever has not been applied.
 func (d *Draft) Close() error {
-	return errors.Join(sandbox.RemoveAll(d.home), d.inUse.Close())
+	return errors.Join(files.RemoveAll(d.home), d.inUse.Close())
 }
 
 // Apply makes the scanned changes in the real folder, all or none, and keeps

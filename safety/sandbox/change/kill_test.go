@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"testing"
 
+	"saysh/internal/files"
 	"saysh/internal/sandboxtest"
 	"saysh/safety/sandbox"
 )
@@ -103,7 +104,7 @@ func TestKillAtEveryStep(t *testing.T) {
 				if err != nil {
 					t.Skipf("needs %s: %v", parent, err)
 				}
-				defer sandbox.RemoveAll(stores)
+				defer files.RemoveAll(stores)
 				step := 0
 				for killAndRecover(t, step, action, Store{Dir: filepath.Join(stores, strconv.Itoa(step))}, after) {
 					step++

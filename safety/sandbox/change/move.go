@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"saysh/safety/sandbox"
+	"saysh/internal/files"
 )
 
 // A place can hold one version of a path. What is at path is always whole.
@@ -43,7 +43,7 @@ func (s Store) discard(p place) error {
 	if err := s.rename(p.path, p.scrap); err != nil {
 		return err
 	}
-	return sandbox.RemoveAll(p.scrap)
+	return files.RemoveAll(p.scrap)
 }
 
 func (s Store) rename(from, to string) error {

@@ -11,7 +11,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"saysh/internal/files"
-	"saysh/safety/sandbox"
 )
 
 // A journal folder holds a Set and the versions that are not in place. Its
@@ -116,11 +115,11 @@ func (s Store) tidy() error {
 		case name == previous && !exists(s.path(applied)):
 			err = errors.Join(err, s.rename(s.path(previous), s.path(applied)))
 		case name == previous, name == scrap:
-			err = errors.Join(err, sandbox.RemoveAll(s.path(name)))
+			err = errors.Join(err, files.RemoveAll(s.path(name)))
 		case strings.HasPrefix(name, draftPrefix):
 			lock := draftLock(s.path(name))
 			if abandoned, _ := lock.TryLock(); abandoned {
-				err = errors.Join(err, sandbox.RemoveAll(s.path(name)))
+				err = errors.Join(err, files.RemoveAll(s.path(name)))
 			}
 			lock.Close()
 		}

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"saysh/safety/sandbox"
+	"saysh/internal/files"
 )
 
 // A side is the state of a folder before the changes or after them.
@@ -139,7 +139,7 @@ func (s Store) exchange(target place, i int, c Change, to side) (beside string, 
 	}
 	for _, p := range []place{target, incoming, outgoing} {
 		if exists(p.scrap) {
-			if err := sandbox.RemoveAll(p.scrap); err != nil {
+			if err := files.RemoveAll(p.scrap); err != nil {
 				return "", err
 			}
 		}

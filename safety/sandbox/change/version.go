@@ -55,6 +55,7 @@ func missing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
+// exists, unlike files.Exists, does not take what cannot be seen for gone.
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return !missing(err)

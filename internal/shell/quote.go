@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"saysh/safety"
+	"mvdan.cc/sh/v3/syntax"
 )
 
 const specialInDoubleQuotes = "$`\"\\"
@@ -36,11 +36,21 @@ func quote(text string) string {
 	case strings.Contains(text, "'") && !strings.ContainsAny(text, specialInDoubleQuotes+"!"):
 		return `"` + text + `"`
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return SingleQuote(text)
+}
+
+// SingleQuote returns text in single quotes, whether or not it needs them.
+func SingleQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+// QuoteName returns a file name as one word that can be copied from a screen:
+// it spells out what is not printable.
+func QuoteName(name string) string {
+	word, _ := syntax.Quote(name, syntax.LangBash) // fails only for a NUL, which no name has
+	return word
 }
 
 // Replace puts text in the place of a span, quoted as that place needs.
-func Replace(line string, span safety.Span, text string) string {
+func Replace(line string, span Span, text string) string {
 	before, after := line[:span.Start], line[span.End:]
 	open := OpenQuote(before)
 	if open == "" {
@@ -81,7 +91,7 @@ func ReplaceAll(line, old, text string) string {
 			line, end = line[:at]+quote(text)+line[at+len(old):], at
 			continue
 		}
-		replaced := Replace(line, safety.Span{Start: at, End: at + len(old)}, text)
+		replaced := Replace(line, Span{Start: at, End: at + len(old)}, text)
 		for end = 0; end < at && end < len(replaced) && replaced[end] == line[end]; {
 			end++
 		}

@@ -1,4 +1,4 @@
-package safety
+package shell
 
 import (
 	"bytes"

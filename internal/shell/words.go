@@ -1,13 +1,11 @@
-// Package shell finds the words of a command line, and puts text into one so
-// that the shell passes it on unchanged.
+// Package shell parses a bash command line, finds its words, and puts text into
+// one so that the shell passes it on unchanged.
 package shell
 
 import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"saysh/safety"
 )
 
 // A Word is any word of a line: an argument, a redirection's target or a loop's item.
@@ -16,17 +14,12 @@ type Word struct {
 	Text string
 	// Expands says that it holds a variable or a substitution.
 	Expands bool
-	safety.Span
-}
-
-// SpanOf returns where a node stands in its line.
-func SpanOf(node syntax.Node) safety.Span {
-	return safety.Span{Start: int(node.Pos().Offset()), End: int(node.End().Offset())}
+	Span
 }
 
 // Words returns the words of a line in order, or none if it does not parse.
 func Words(line string) (words []Word) {
-	file, err := safety.Parse(line)
+	file, err := Parse(line)
 	if err != nil {
 		return nil
 	}
@@ -45,8 +38,7 @@ func Words(line string) (words []Word) {
 // read adds parts to the word. A backslash escapes the characters in escapable, or any if that is "".
 func (w *Word) read(line string, parts []syntax.WordPart, escapable string) {
 	for _, part := range parts {
-		span := SpanOf(part)
-		source := line[min(span.Start, span.End, len(line)):min(span.End, len(line))]
+		source := Source(line, part)
 		switch part := part.(type) {
 		case *syntax.Lit:
 			for at := 0; at < len(source); at++ {
