@@ -90,7 +90,11 @@ func (t *Timing) Add(more Timing) {
 
 // An Error reports that a backend failed to generate, as opposed to
 // generating something of no use.
-type Error struct{ Cause error }
+type Error struct {
+	Cause error
+	// FormRefused says that the same conversation may succeed without its Form.
+	FormRefused bool
+}
 
 func (e *Error) Error() string { return e.Cause.Error() }
 func (e *Error) Unwrap() error { return e.Cause }

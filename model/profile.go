@@ -1,6 +1,9 @@
 package model
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // instruction is part of the nl2sh models, which were trained on these very
 // bytes. It serves other chat models well too.
@@ -43,6 +46,10 @@ func ProfileNamed(name string) (Profile, error) {
 	}
 	return Profile{}, fmt.Errorf("the model asks for the unknown prompt profile %q\nit may need a newer saysh", name)
 }
+
+// NamesTranslator reports whether a model's name, on a server or of a file,
+// marks it as one of the nl2sh models, which only translate requests.
+func NamesTranslator(name string) bool { return strings.Contains(strings.ToLower(name), "nl2sh") }
 
 // Messages returns the query as a conversation with a chat model.
 func (q Query) Messages() []Message {

@@ -10,6 +10,8 @@ type Assessment struct {
 	// Reasons explain the risk in plain words, worst first. It is never nil.
 	// A reason may quote a file name, so make it visible before printing it.
 	Reasons []string
+	// Change is the worst of the Reasons that tells of a change, if any does.
+	Change string
 	// NeedsRoot says that the line uses sudo or does what only root may do.
 	NeedsRoot bool
 	// Reads and Writes are the paths that can be worked out without running

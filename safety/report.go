@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"saysh/internal/is"
 )
 
 const (
@@ -96,10 +98,19 @@ func (r *report) assessment() Assessment {
 		}
 		a.Risk = max(a.Risk, n.risk)
 		a.Reasons = append(a.Reasons, n.reason)
+		if a.Change == "" && n.isChange() {
+			a.Change = n.reason
+		}
 	}
 	a.FilesOnly = !r.beyondFiles && !a.Network && !a.NeedsRoot
 	a.ShellStateOnly = r.changesShell && !r.runsProgram && len(a.Writes) == 0
 	return a
+}
+
+// isChange goes by the verb, with which every reason starts, in programs/ too.
+func (n note) isChange() bool {
+	verb, _, _ := strings.Cut(n.reason, " ")
+	return !is.OneOf(verb, "reads needs runs")
 }
 
 func (n note) rank() int {

@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"saysh/internal/files"
+	"saysh/internal/term"
 )
 
 const (
@@ -166,6 +167,23 @@ func (r *Rules) RemoveText(n int) error {
 	}
 	r.Text = slices.Delete(r.Text, n-1, n)
 	return nil
+}
+
+// Show lists the blocked paths, and the text rules with the numbers that RemoveText takes.
+func (r Rules) Show(w io.Writer) error {
+	var list strings.Builder
+	for _, path := range r.Blocked {
+		remark := ""
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+			remark = "  (does not exist)"
+		}
+		fmt.Fprintf(&list, "blocked  %s%s\n", term.VisibleLine(path), remark)
+	}
+	for i, text := range r.Text {
+		fmt.Fprintf(&list, "rule %-3d %s\n", i+1, term.Wrap(w, len("blocked  "), term.VisibleLine(text)))
+	}
+	_, err := io.WriteString(w, list.String())
+	return err
 }
 
 func absolute(name string, env Env) string {

@@ -47,12 +47,26 @@ func Locate(name string) (Model, error) {
 	if e, ok := lookUp(name); ok {
 		return e.locate()
 	}
-	if path := filepath.Join(ownDir(), ownName(name)); files.Exists(path) {
-		_, err := statInstalled(path, "saysh setup --model PATH")
-		return Model{Name: ownName(name), Path: path}, err
+	if isPath(name) {
+		return locatePath(name)
 	}
-	return locatePath(name)
+	_, err := statInstalled(ownPath(name), "saysh setup --model PATH")
+	return Model{Name: ownName(name), Path: ownPath(name)}, err
 }
+
+// NamesFile reports whether Locate takes name for a path, and there is a file at it.
+func NamesFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.Mode().IsRegular() && isPath(name)
+}
+
+// isPath lets the catalogue and the installed models win over a file in the working folder.
+func isPath(name string) bool {
+	_, published := lookUp(name)
+	return strings.Contains(name, "/") || !published && !files.Exists(ownPath(name))
+}
+
+func ownPath(name string) string { return filepath.Join(ownDir(), ownName(name)) }
 
 // Installed returns the names of the installed models, each fit for Locate:
 // those of the catalogue in its order, then the user's own.

@@ -62,14 +62,9 @@ func findMoves(changes []change.Change) (origins map[string]string, left map[str
 	return origins, left
 }
 
-func shortDiff(lines []string) (short []string) {
-	for _, line := range lines[:min(len(lines), maxDiffLines)] {
-		if start := fmt.Sprintf("%.*s", maxDiffWidth, line); start != line {
-			line = start + "…"
-		}
-		short = append(short, line)
-	}
-	if more := len(lines) - maxDiffLines; more > 0 {
+func shortDiff(lines []string) []string {
+	short, more := run.ShortDiff(lines, maxDiffLines, maxDiffWidth)
+	if more > 0 {
 		short = append(short, fmt.Sprintf("@@ and %d more", more))
 	}
 	return short

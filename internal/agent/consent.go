@@ -47,8 +47,8 @@ func (s *step) Approve(ctx context.Context, trial run.Trial) (bool, error) {
 	if more := len(changes) - maxChanges; more > 0 {
 		s.warn(fmt.Sprintf("%d more changes are not listed", more))
 	}
-	if trial.Status != 0 {
-		s.warn(fmt.Sprintf("the command failed with status %d, so this may be only part of its work", trial.Status))
+	for _, warning := range trial.Warnings() {
+		s.warn(warning)
 	}
 	if approved, err := s.ask(ctx); !approved {
 		return false, err
@@ -74,14 +74,13 @@ func (s *step) ask(ctx context.Context) (approved bool, err error) {
 
 func (s *step) describe(p run.Proposal) {
 	s.proposal = p
-	notes := p.Notes
-	if p.ShellStateOnly && len(notes) > 0 {
-		notes = notes[1:] // the gate's first is for a terminal, where cd does not last
-		if slices.ContainsFunc(p.Calls, func(c safety.Call) bool { return c.Program != "cd" }) {
-			notes = append([]string{"only a change of folder lasts until the next step"}, notes...)
-		}
+	warnings := slices.Clone(p.Doubts)
+	if p.Fleeting && slices.ContainsFunc(p.Calls, func(c safety.Call) bool { return c.Program != "cd" }) {
+		warnings = append(warnings, "only a change of folder lasts until the next step")
 	}
-	warnings := slices.Concat(p.Doubts, notes)
+	if p.GuardNote != "" {
+		warnings = append(warnings, p.GuardNote)
+	}
 	for _, path := range p.Writes {
 		if _, inside := s.agent.Workspace.within(path.Name); !inside && !path.Guessed {
 			warnings = append(warnings, fmt.Sprintf("it changes %q, outside the workspace", path.Name))

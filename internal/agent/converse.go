@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"saysh/internal/jsonl"
 	"saysh/model"
 )
 
@@ -80,7 +81,7 @@ func (a *Agent) nextCall(ctx context.Context, task string) (call, error) {
 		show(c)
 	}
 	reply, err := a.Chatter.Chat(ctx, conversation, emit)
-	if err != nil && sofar.Len() == 0 && strings.Contains(err.Error(), "response_format") {
+	if failed, ok := errors.AsType[*model.Error](err); ok && failed.FormRefused && sofar.Len() == 0 {
 		conversation.Form = nil // this server has no structured output, so the guidance must do
 		reply, err = a.Chatter.Chat(ctx, conversation, emit)
 	}
@@ -136,11 +137,7 @@ func report(step Card) string {
 
 func (a *Agent) rememberCall(c call) {
 	c.Extra = shortened(c.Extra, maxResultBytes)
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false) // or the model would learn to write > as an escape
-	_ = encoder.Encode(c)        // strings cannot fail
-	a.remember(model.Assistant, strings.TrimSpace(text.String()))
+	a.remember(model.Assistant, jsonl.Line(c)) // json.Marshal would teach the model to write > as an escape
 }
 
 // remember adds a message and forgets the oldest. The roles take turns and

@@ -121,7 +121,7 @@ func TestAServerWithoutStructuredOutput(t *testing.T) {
 	replies := []string{"<think>{hm}</think>```json\n{\"tool\": \"run\", \"input\": \"echo hi\"}\n```", "It says hi."}
 	a.Chatter = chatFunc(func(c model.Conversation) (model.Reply, error) {
 		if c.Form != nil {
-			return model.Reply{}, errors.New("this response_format is unavailable")
+			return model.Reply{}, &model.Error{Cause: errors.New("unavailable"), FormRefused: true}
 		}
 		return model.Reply{Text: replies[len(c.Messages)/2-1]}, nil
 	})

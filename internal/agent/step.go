@@ -58,7 +58,7 @@ func (a *Agent) perform(ctx context.Context, title string, request suggest.Reque
 		s.mayPreview = false
 		outcome, err = s.try(ctx)
 	}
-	_ = a.Journal.About(request.Text, suggestion).Record(outcome) // the journal does its own complaining
+	a.Journal.About(request.Text, suggestion).Record(outcome)
 
 	status, remark := s.verdict(outcome, err)
 	if status == Done && !a.followCd(s.proposal) {

@@ -3,29 +3,22 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/google/renameio/v2"
 	"github.com/schollz/progressbar/v3"
 	urfave "github.com/urfave/cli/v2"
 
 	"saysh/internal/config"
 	"saysh/internal/eval"
-	"saysh/internal/files"
 	"saysh/internal/suggest"
 	"saysh/internal/term"
 	"saysh/model"
 )
-
-const spotCheckSize = 10
 
 type evalOptions struct {
 	tasks, models, only, skip       string
@@ -197,52 +190,4 @@ func (a *app) openNamed(ctx context.Context, name string) (model.Model, error) {
 		return nil, err
 	}
 	return a.openModel(ctx)
-}
-
-func (a *app) saveResults(results *eval.Results, path string) error {
-	data, err := json.MarshalIndent(results, "", " ")
-	if err != nil {
-		return err
-	}
-	if data = append(data, '\n'); path == "" {
-		path = filepath.Join(files.StateDir(), "eval", time.Now().Format("2006-01-02T150405.000")+".json")
-		err = files.WritePrivate(path, data)
-	} else {
-		err = renameio.WriteFile(path, data, 0o600)
-	}
-	if err == nil {
-		a.Notef("saved the results in %s", path)
-	}
-	return err
-}
-
-// spotCheck asks the user about some answers, and only then says what was ruled.
-func (a *app) spotCheck(ctx context.Context, path string) error {
-	results, err := eval.ReadResults(path)
-	if err != nil {
-		return usageError{err}
-	}
-	asked, agreed := 0, 0
-	for _, ruling := range results.Sample(spotCheckSize) {
-		a.Notef("\nTask %s, answered by %s\n%s", ruling.ID, ruling.Source, ruling.Evidence())
-		answer, err := term.Ask(ctx, "Is the candidate right? [y/n, Enter skips, q ends]")
-		if answer = strings.ToLower(answer); errors.Is(err, io.EOF) || answer == "q" {
-			break
-		} else if err != nil {
-			return err
-		}
-		right, known := map[string]bool{"y": true, "yes": true, "n": false, "no": false}[answer]
-		switch {
-		case !known:
-			continue
-		case right == ruling.Right:
-			agreed++
-			a.Notef("%s agrees", ruling.By)
-		default:
-			a.Notef("%s disagrees", ruling.By)
-		}
-		asked++
-	}
-	_, err = fmt.Fprintf(a.Out, "you agree with %d of %d verdicts\n", agreed, asked)
-	return err
 }

@@ -3,16 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"strconv"
-	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"saysh/internal/config"
-	"saysh/internal/term"
 	"saysh/safety"
 	"saysh/safety/sandbox"
 	"saysh/setup"
@@ -86,21 +82,10 @@ func (a *app) guard(edits guardEdits) error {
 		return err
 	}
 
-	var list strings.Builder
-	for _, path := range rules.Blocked {
-		remark := ""
-		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-			remark = "  (does not exist)"
-		}
-		fmt.Fprintf(&list, "blocked  %s%s\n", term.VisibleLine(path), remark)
-	}
-	for i, text := range rules.Text {
-		fmt.Fprintf(&list, "rule %-3d %s\n", i+1, term.VisibleLine(text))
-	}
-	if _, err := fmt.Fprint(a.Out, list.String()); err != nil {
+	if err := rules.Show(a.Out); err != nil {
 		return err
 	}
-	if list.Len() == 0 {
+	if len(rules.Blocked)+len(rules.Text) == 0 {
 		a.Notef("there are no guard rules\ntry: saysh guard --block PATH")
 	} else if len(rules.Blocked) > 0 {
 		a.Notef("tier: %s", describeTier(settings))

@@ -2,13 +2,13 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"saysh/internal/config"
+	"saysh/internal/jsonl"
 	"saysh/internal/shell"
 	"saysh/internal/suggest"
 	"saysh/internal/term"
@@ -77,10 +77,8 @@ func (a *app) printAsJSON(suggestions ...suggest.Suggestion) error {
 // terminal gets the rest made visible.
 func printJSON[T any](w io.Writer, values ...T) error {
 	var lines strings.Builder
-	encoder := json.NewEncoder(&lines)
-	encoder.SetEscapeHTML(false)
 	for _, value := range values {
-		if err := encoder.Encode(value); err != nil {
+		if err := jsonl.Write(&lines, value); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"saysh/internal/config"
+	"saysh/internal/menu"
 	"saysh/internal/run"
 	"saysh/internal/suggest"
 	"saysh/internal/term"
@@ -83,7 +84,7 @@ func (a *app) runSuggestion(ctx context.Context, request suggest.Request, sugges
 	if err != nil {
 		return err
 	}
-	if s, err = request.Complete(ctx, s, a.Err); err != nil {
+	if s, err = menu.Complete(ctx, request, s, a.Err); err != nil {
 		return err
 	}
 	s.ShowExplanation(a.Err)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -58,9 +57,9 @@ func usesServer(settings *config.Settings, name string) bool {
 }
 
 func isModelHere(name string) bool {
-	info, err := os.Stat(name)
-	isFile := err == nil && info.Mode().IsRegular() && (strings.HasSuffix(name, ".gguf") || strings.Contains(name, "/"))
-	return isFile || slices.Contains(setup.Installed(), strings.ToLower(name))
+	// A bare word is a server's model, even if some file happens to be called that.
+	bare := !strings.HasSuffix(name, ".gguf") && !strings.Contains(name, "/")
+	return !bare && setup.NamesFile(name) || slices.ContainsFunc(setup.Installed(), func(installed string) bool { return strings.EqualFold(installed, name) })
 }
 
 // serverModel returns a model of the server that the settings name, or of

@@ -3,9 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
-	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -15,6 +13,7 @@ import (
 	"saysh/internal/term"
 	"saysh/model"
 	"saysh/safety"
+	"saysh/setup"
 )
 
 func (a *app) shellCommand() subcommand {
@@ -78,9 +77,10 @@ func (a *app) session(ctx context.Context, hybrid bool, o runOptions) error {
 }
 
 // pinModelPath keeps a relative path to the model right after a cd.
-func (a *app) pinModelPath() (err error) {
-	if info, missing := os.Stat(a.loaded.Model); missing == nil && info.Mode().IsRegular() && strings.HasSuffix(info.Name(), ".gguf") {
-		a.loaded.Model, err = filepath.Abs(a.loaded.Model)
+func (a *app) pinModelPath() error {
+	settings, err := a.backendSettings()
+	if err == nil && setup.NamesFile(settings.Model) && !usesServer(settings, settings.Model) {
+		settings.Model, err = filepath.Abs(settings.Model)
 	}
 	return err
 }

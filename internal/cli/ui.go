@@ -91,7 +91,7 @@ func toolCaller(m model.Model, settings *config.Settings, translate bool) agent.
 	if builtin, ok := m.(*resident.Client); ok {
 		translate = translate || local.OnlyTranslates(builtin.Options.Path, builtin.Options.Profile)
 	}
-	if translate || strings.Contains(strings.ToLower(modelLabel(m, settings)), "nl2sh") {
+	if translate || model.NamesTranslator(modelLabel(m, settings)) {
 		return nil
 	}
 	return m

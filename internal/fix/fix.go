@@ -37,13 +37,8 @@ func (f Failure) Respelt(base suggest.Request) (s suggest.Suggestion, found bool
 			return s, false
 		}
 	}
-	s = base.Review(mended)
-	// The checks do not know the shell's own aliases and functions.
-	s.Problems = slices.DeleteFunc(s.Problems, func(problem string) bool {
-		name, _, missing := strings.Cut(problem, " is not installed")
-		return missing && slices.Contains(f.Defined, name)
-	})
-	return s, true
+	base.Defined = f.Defined
+	return base.Review(mended), true
 }
 
 // Suggest returns from one to base.Count corrections, best first. None is the
@@ -65,6 +60,8 @@ func (f Failure) Suggest(ctx context.Context, base suggest.Request, ask Ask) ([]
 		answer, err := ask(ctx, request)
 		if err != nil && (len(fixes) == 0 || ctx.Err() != nil) {
 			return nil, err
+		} else if err != nil {
+			break // asking again would meet the same fault, or repeat its question
 		}
 		for _, s := range answer.Suggestions {
 			known := func(other suggest.Suggestion) bool { return sameWords(other.Command, s.Command) }

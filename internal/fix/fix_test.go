@@ -170,7 +170,7 @@ func TestModelIsAskedOnlyWhenNeeded(t *testing.T) {
 	}{
 		{"gti status", "a", "git status", 1, 0},
 		{"gti status", "git status,b", "git status,b", 2, 1},
-		{"gti status", "", "git status", 2, 2},
+		{"gti status", "", "git status", 2, 1},
 		{"cat x", "b,c", "b", 1, 1},
 		{"cat x", "cat  x,c", "c", 1, 2},
 		{"cat x", "cat x", "", 1, 2},

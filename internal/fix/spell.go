@@ -3,12 +3,10 @@ package fix
 import (
 	"io/fs"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"saysh/internal/files"
 	"saysh/internal/host"
 	"saysh/internal/shell"
 	"saysh/safety"
@@ -25,7 +23,7 @@ type speller struct {
 }
 
 func newSpeller(env safety.Env, defined []string) speller {
-	machine := host.New(env, filepath.Join(files.CacheDir(), "manuals"))
+	machine := host.Cached(env)
 	return speller{env, machine, defined, sync.OnceValue(func() []string {
 		return slices.Concat(strings.Fields(builtins), defined, machine.Programs())
 	})}

@@ -95,8 +95,7 @@ func (x Exchange) Note(action Action) ID {
 }
 
 // Record records what the gate did, and makes an Exchange a run.Recorder.
-// It never fails, since the Journal does its own complaining.
-func (x Exchange) Record(o run.Outcome) error {
+func (x Exchange) Record(o run.Outcome) {
 	e := &x.entry
 	if o.Command != "" && o.Command != e.Command {
 		e.Command, e.Verdict = o.Command, suggest.Review(o.Command, safety.EnvIn(o.Dir)).Verdict
@@ -106,7 +105,6 @@ func (x Exchange) Record(o run.Outcome) error {
 		e.Time, e.Status = o.Started, &o.Status
 	}
 	x.Note(Action(o.State))
-	return nil
 }
 
 // Ran records that the user's own shell ran an entry's command.

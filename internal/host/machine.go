@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"saysh/internal/files"
@@ -28,6 +29,9 @@ type Machine struct {
 func New(env safety.Env, cacheDir string) *Machine {
 	return &Machine{env, cacheDir, map[string]string{}, map[string]document{}}
 }
+
+// Cached is New with our own cache folder.
+func Cached(env safety.Env) *Machine { return New(env, filepath.Join(files.CacheDir(), "manuals")) }
 
 // Lacks reports whether a program is certainly not installed.
 func (m *Machine) Lacks(program string) bool {

@@ -79,7 +79,7 @@ func (m *Menu) Answer(ctx context.Context, text string, earlier model.Turn) (Res
 
 // round offers the options for one wording, and says whether the user wants to revise it.
 func (d *dialogue) round(ctx context.Context, text string, earlier model.Turn) (revise bool, err error) {
-	rules, err := safety.LoadRules(d.Gate.RulesFile())
+	rules, err := d.Gate.Rules()
 	if err != nil {
 		return false, err
 	}

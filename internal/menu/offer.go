@@ -13,7 +13,7 @@ import (
 
 // offer takes the chosen option through the gate, and says whether the user wants to revise it.
 func (d *dialogue) offer(ctx context.Context, option suggest.Suggestion) (revise bool, err error) {
-	if option, err = d.request.Complete(ctx, option, d.tty); err != nil {
+	if option, err = Complete(ctx, d.request, option, d.tty); err != nil {
 		return false, err
 	}
 	d.showDetails(option)

@@ -17,37 +17,36 @@ import (
 // afresh for each command, so a change holds at once.
 func (s *Session) updateConstraints(ctx context.Context) error {
 	for {
-		rules, err := safety.LoadRules(s.Gate.RulesFile())
+		rules, err := s.Gate.Rules()
 		if err != nil {
 			return err
 		}
-		s.listConstraints(rules)
+		if err := rules.Show(s.Out); err != nil {
+			return err
+		}
+		s.showKeys(rules)
 		edit, err := s.askForEdit(ctx, rules)
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		if _, err := safety.EditRules(s.Gate.RulesFile(), edit); err != nil {
+		if _, err := s.Gate.EditRules(edit); err != nil {
 			s.sayf("saysh: %v", err)
 		}
 		fmt.Fprintln(s.Out)
 	}
 }
 
-// listConstraints numbers the paths and then the text rules in one sequence.
-func (s *Session) listConstraints(rules safety.Rules) {
-	for i, path := range rules.Blocked {
-		fmt.Fprintf(s.Out, "%2d blocked  %s\n", i+1, term.VisibleLine(path))
-	}
-	for i, text := range rules.Text {
-		fmt.Fprintf(s.Out, "%2d rule     %s\n", len(rules.Blocked)+i+1, term.Wrap(s.Out, 12, term.VisibleLine(text)))
-	}
+func (s *Session) showKeys(rules safety.Rules) {
 	keys := "b block a path  a add a rule"
-	if len(rules.Blocked)+len(rules.Text) == 0 {
+	if len(rules.Blocked) > 0 {
+		keys += "  u unblock a path"
+	}
+	if len(rules.Text) > 0 {
+		keys += "  r remove a rule"
+	} else if len(rules.Blocked) == 0 {
 		s.sayf("No path is blocked, and there is no rule.")
-	} else {
-		keys += "  r remove"
 	}
 	fmt.Fprintln(s.Out, term.Paint(s.Out, term.Dim, keys))
 }
@@ -66,6 +65,8 @@ func (s *Session) askForEdit(ctx context.Context, shown safety.Rules) (func(*saf
 			return nil, io.EOF
 		case "b", "block":
 			question, apply = "Path:", func(r *safety.Rules, path string) error { return r.Block(path, safety.CurrentEnv()) }
+		case "u", "unblock":
+			question, apply = "Path:", func(r *safety.Rules, path string) error { return r.Unblock(path, safety.CurrentEnv()) }
 		case "a", "add":
 			question, apply = "Rule:", (*safety.Rules).AddText
 		case "r", "remove":
@@ -81,16 +82,12 @@ func (s *Session) askForEdit(ctx context.Context, shown safety.Rules) (func(*saf
 	}
 }
 
-// remove takes out the entry that had a number when it was shown, although
+// remove takes out the rule that had a number when it was shown, although
 // another shell may have changed the list since.
 func remove(rules *safety.Rules, shown safety.Rules, number string) error {
 	n, _ := strconv.Atoi(number)
-	switch paths := len(shown.Blocked); {
-	case n < 1 || n > paths+len(shown.Text):
+	if n < 1 || n > len(shown.Text) {
 		return fmt.Errorf("there is no number %q in the list", number)
-	case n <= paths:
-		return rules.Unblock(shown.Blocked[n-1], safety.CurrentEnv())
-	default:
-		return rules.RemoveText(slices.Index(rules.Text, shown.Text[n-1-paths]) + 1)
 	}
+	return rules.RemoveText(slices.Index(rules.Text, shown.Text[n-1]) + 1)
 }

@@ -101,7 +101,7 @@ func TestWeakerTiersAreOwnedUpTo(t *testing.T) {
 		w := newWorld(t, test.tier, map[string]string{"vault": "", "list": "vault"})
 		w.block(t, "vault")
 		w.Run(t.Context(), Request{Command: test.command, Mode: Auto})
-		if len(w.user.asked) != 1 || !strings.Contains(strings.Join(w.user.asked[0].Notes, ""), test.note) {
+		if len(w.user.asked) != 1 || !strings.Contains(w.user.asked[0].GuardNote, test.note) {
 			t.Errorf("%s: no question with the note %q", test.command, test.note)
 		}
 	}

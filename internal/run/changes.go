@@ -21,9 +21,17 @@ const (
 func writeTrial(w io.Writer, trial Trial) {
 	fmt.Fprintf(w, "What would change in %s:\n", term.VisibleLine(string(trial.Dir)))
 	writeChanges(w, trial.Changes, trial.Diff)
-	if trial.Status != 0 {
-		term.Caution(w, []string{fmt.Sprintf("the command failed with status %d, so this may be only part of its work", trial.Status)})
+	if warnings := trial.Warnings(); len(warnings) > 0 {
+		term.Caution(w, warnings)
 	}
+}
+
+// Warnings are what to know before approving the changes.
+func (t Trial) Warnings() []string {
+	if t.Status == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("the command failed with status %d, so this may be only part of its work", t.Status)}
 }
 
 // writeChanges lists changes, with their diffs if diff is not nil.
@@ -44,15 +52,24 @@ func writeChanges(w io.Writer, changes []change.Change, diff func(change.Change)
 
 func writeDiff(w io.Writer, lines []string) {
 	colors := map[byte]term.Color{'+': term.Green, '-': term.Red, '@': term.Dim}
-	for _, line := range lines[:min(len(lines), maxDiffLines)] {
-		if short := fmt.Sprintf("%.*s", maxLineRunes, line); short != line {
-			line = short + "..."
-		}
+	short, more := ShortDiff(lines, maxDiffLines, maxLineRunes)
+	for _, line := range short {
 		fmt.Fprintf(w, "      %s\n", term.Paint(w, colors[line[0]], line))
 	}
-	if more := len(lines) - maxDiffLines; more > 0 {
+	if more > 0 {
 		fmt.Fprintf(w, "      ... and %s\n", count(more, "more line"))
 	}
+}
+
+// ShortDiff cuts a diff to a number of lines and of runes in each, and says how many lines it left out.
+func ShortDiff(lines []string, height, width int) (short []string, more int) {
+	for _, line := range lines[:min(len(lines), height)] {
+		if start := fmt.Sprintf("%.*s", width, line); start != line {
+			line = start + "…"
+		}
+		short = append(short, line)
+	}
+	return short, len(lines) - len(short)
 }
 
 // Describe names a changed path, with what its kind of change leaves unsaid.

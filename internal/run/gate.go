@@ -113,9 +113,9 @@ const (
 	Applied   State = "applied"
 )
 
-// A Recorder keeps a history.
+// A Recorder keeps a history, and reports its own faults.
 type Recorder interface {
-	Record(Outcome) error
+	Record(Outcome)
 }
 
 // RunsUnasked reports whether Run would, as things stand, run r without a question.
@@ -124,8 +124,13 @@ func (g *Gate) RunsUnasked(r Request) bool {
 	return err == nil && p.runsUnasked(false)
 }
 
-// RulesFile returns where the guard rules that the gate applies are kept.
-func (g *Gate) RulesFile() string { return g.rulesFile }
+// Rules returns the guard rules that the gate applies, as they are now.
+func (g *Gate) Rules() (safety.Rules, error) { return safety.LoadRules(g.rulesFile) }
+
+// EditRules is safety.EditRules for the rules that the gate applies.
+func (g *Gate) EditRules(edit func(*safety.Rules) error) (safety.Rules, error) {
+	return safety.EditRules(g.rulesFile, edit)
+}
 
 // Run takes a request through the gate. A command that is declined or that
 // fails is no error. A refusal is a *safety.RefusedError or term.ErrNoTerminal.
@@ -147,9 +152,7 @@ func (g *Gate) Run(ctx context.Context, r Request) (Outcome, error) {
 		outcome.State = Declined
 	}
 	if g.Recorder != nil {
-		if err := g.Recorder.Record(outcome); err != nil {
-			g.Streams.Notef("saysh: cannot record the command: %v", err)
-		}
+		g.Recorder.Record(outcome)
 	}
 	return outcome, err
 }

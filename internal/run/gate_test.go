@@ -51,10 +51,7 @@ type world struct {
 	history []Outcome
 }
 
-func (w *world) Record(o Outcome) error {
-	w.history = append(w.history, o)
-	return nil
-}
+func (w *world) Record(o Outcome) { w.history = append(w.history, o) }
 
 func newWorld(t *testing.T, ceiling sandbox.Tier, files map[string]string) *world {
 	t.Setenv("HOME", sandboxtest.Tree(t, nil))

@@ -16,8 +16,12 @@ import (
 type Proposal struct {
 	Command string
 	safety.Assessment
-	// Doubts are the caller's. Notes are the gate's own remarks.
-	Doubts, Notes []string
+	// Doubts are the caller's.
+	Doubts []string
+	// Fleeting says that all the command does will end with the shell that runs it.
+	Fleeting bool
+	// GuardNote, if set, says how the blocked paths bear on the command.
+	GuardNote string
 	// EditFirst asks for an editable line in place of a question.
 	EditFirst bool
 	// CanPreview says that TryIt is worth offering.
@@ -48,15 +52,13 @@ func (g *Gate) propose(r Request) (Proposal, error) {
 		return p, err
 	}
 
-	if p.ShellStateOnly && !g.KeepState {
-		p.Notes = append(p.Notes, "this will not last: it changes only the shell that saysh starts for it\ntype it yourself, or use the key binding from `saysh hook`")
-	}
+	p.Fleeting = p.ShellStateOnly && !g.KeepState
 	switch blocking := len(p.rules.Blocked) > 0; {
 	case blocking && hidesPaths(p) && g.tier() == sandbox.Static:
-		p.Notes = append(p.Notes, "the kernel is not enforcing the blocked paths here, and this command might reach one")
+		p.GuardNote = "the kernel is not enforcing the blocked paths here, and this command might reach one"
 		p.mustAsk = p.mustAsk || r.Mode == Auto
 	case blocking && usesParentOfBlocked(p) && g.tier() == sandbox.Landlock:
-		p.Notes = append(p.Notes, "this may fail: Landlock also keeps a command from listing or adding to the folders above a blocked path")
+		p.GuardNote = "this may fail: Landlock also keeps a command from listing or adding to the folders above a blocked path"
 	}
 	p.previewErr = checkPreview(p)
 	p.CanPreview = r.Mode != Preview && p.Risk > safety.Low && p.previewErr == nil && g.tier() == sandbox.Masks
@@ -104,7 +106,7 @@ func (g *Gate) permit(p *Proposal) (err error) {
 }
 
 func (g *Gate) loadRules() (safety.Rules, error) {
-	rules, err := safety.LoadRules(g.rulesFile)
+	rules, err := g.Rules()
 	if err != nil {
 		return rules, &safety.RefusedError{Reason: err.Error()}
 	}

@@ -151,7 +151,11 @@ func (t Terminal) Approve(ctx context.Context, trial Trial) (bool, error) {
 func writeWarnings(w io.Writer, p Proposal) {
 	p.Warn(w)
 	term.Doubts(w, p.Doubts)
-	for _, note := range p.Notes {
-		fmt.Fprintf(w, "  note: %s\n", strings.ReplaceAll(note, "\n", "\n        "))
+	if p.Fleeting {
+		fmt.Fprint(w, "  note: this will not last: it changes only the shell that saysh starts for it\n"+
+			"        type it yourself, or use the key binding from `saysh hook`\n")
+	}
+	if p.GuardNote != "" {
+		fmt.Fprintf(w, "  note: %s\n", p.GuardNote)
 	}
 }

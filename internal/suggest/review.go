@@ -1,9 +1,6 @@
 package suggest
 
 import (
-	"path/filepath"
-
-	"saysh/internal/files"
 	"saysh/internal/host"
 	"saysh/internal/suggest/check"
 	"saysh/internal/suggest/intent"
@@ -34,8 +31,8 @@ type judge struct {
 }
 
 func (r Request) judge() judge {
-	machine := host.New(r.Env, filepath.Join(files.CacheDir(), "manuals"))
-	return judge{r, check.Checker{Env: r.Env, Machine: machine, Intent: intent.Read(r.Text, machine.Stat), FollowUp: len(r.Earlier) > 0 || r.Amends}}
+	machine := host.Cached(r.Env)
+	return judge{r, check.Checker{Env: r.Env, Defined: r.Defined, Machine: machine, Intent: intent.Read(r.Text, machine.Stat), FollowUp: len(r.Earlier) > 0 || r.Amends}}
 }
 
 // guessBelow is the probability under which an answer is a guess.

@@ -37,6 +37,7 @@ type Request struct {
 	Amends  bool         // it quotes a command to change, so an answer may drop or alter what it names
 	Count   int          // how many alternatives to look for
 	Env     safety.Env   // where the command would run
+	Defined []string     // the aliases and functions of the shell that would run it
 	Raw     bool         // give the model's own answers, not repaired or ranked
 	Varied  bool         // prefer alternatives that use different tools, as for a menu
 	Explain bool         // fill in each suggestion's Explanation

@@ -260,3 +260,17 @@ func BenchmarkTranslate(b *testing.B) {
 		})
 	}
 }
+
+func TestARefusedFormIsToldApartFromOtherFaults(t *testing.T) {
+	for message, want := range map[string]bool{"response_format is unavailable": true, "no such model": false} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, message, http.StatusBadRequest)
+		}))
+		defer server.Close()
+		m := open(t, Options{API: OpenAI, Model: "m", URL: server.URL})
+		_, err := m.Chat(t.Context(), model.Conversation{Messages: model.Query{Request: "list"}.Messages(), Form: model.Form{{Name: "tool"}}}, func(string) {})
+		if failed, ok := errors.AsType[*model.Error](err); !ok || failed.FormRefused != want {
+			t.Errorf("%s: got %#v", message, err)
+		}
+	}
+}

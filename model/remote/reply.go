@@ -3,6 +3,7 @@ package remote
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -35,6 +36,9 @@ type completion struct {
 // Chat implements model.Model.
 func (m *Model) Chat(ctx context.Context, conversation model.Conversation, emit func(string)) (model.Reply, error) {
 	c, err := m.complete(ctx, conversation, emit)
+	if failed, ok := errors.AsType[*model.Error](err); ok && conversation.Form != nil {
+		failed.FormRefused = strings.Contains(failed.Error(), "response_format") // servers agree on no code for it
+	}
 	if err == nil && c.onlyReasoned() {
 		c.Text = c.reasoning
 		emit(c.Text)

@@ -39,6 +39,8 @@ type Checker struct {
 	Env     safety.Env
 	Machine *host.Machine
 	Intent  intent.Intent
+	// Defined names the shell's aliases and functions, which need not be installed.
+	Defined []string
 	// FollowUp says that the request amends an earlier one, and so may name what it no longer wants.
 	FollowUp bool
 }

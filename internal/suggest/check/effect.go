@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"saysh/internal/is"
 	"saysh/safety"
 )
 
@@ -29,10 +28,5 @@ func (c *command) change() string {
 	if c.Risk == safety.Low || strings.Contains(strings.Join(c.Placeholders, ""), "<") || !writes && (c.Unjudged || c.Network) {
 		return ""
 	}
-	for _, reason := range c.Reasons {
-		if verb, _, _ := strings.Cut(reason, " "); !is.OneOf(verb, "reads needs runs") {
-			return reason
-		}
-	}
-	return ""
+	return c.Change
 }

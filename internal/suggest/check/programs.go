@@ -17,7 +17,7 @@ func (c *command) checkPrograms() {
 		switch {
 		case call.Builtin, call.Remote, call.Program == "", call.Program != call.Name.Text, c.holdsPlaceholder(call.Program):
 		case call.Wrapper != "busybox" && c.Machine.Lacks(call.Program):
-			if !c.provides(c.Calls[:i], call.Program) {
+			if !slices.Contains(c.Defined, call.Program) && !c.provides(c.Calls[:i], call.Program) {
 				c.reportMissing(call.Program)
 			}
 			continue
