@@ -135,6 +135,6 @@ func (a *Agent) say(format string, args ...any) {
 
 // request returns a request made in dir, under the rules as they are now.
 func (a *Agent) request(text, dir string) (suggest.Request, error) {
-	rules, err := safety.LoadRules(safety.RulesFile())
-	return suggest.Request{Text: text, Count: 1, Env: envIn(dir), Explain: true, Rules: rules, Policy: safety.HybridShellPolicy()}, err
+	rules, err := a.Gate.Rules()
+	return suggest.Request{Text: text, Count: 1, Env: safety.EnvIn(dir), Explain: true, Rules: rules, Policy: safety.HybridShellPolicy()}, err
 }

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"saysh/internal/files"
 )
 
 const introduction = `I can find, read, copy, move, rename, pack and delete things in the folder shown under Files, and I ask before I change anything.
@@ -56,7 +58,7 @@ func (a *Agent) lookInside(text string) (look call, ok bool) {
 	if name == "this" || name == "here" {
 		name = ""
 	}
-	info, err := os.Stat(absolute(a.dir, name))
+	info, err := os.Stat(files.Abs(name, a.dir))
 	if _, outside := a.Workspace.Locate(a.dir, name); err != nil || outside != nil {
 		return look, false
 	}
@@ -74,7 +76,7 @@ func (a *Agent) folderToEnter(text string) string {
 		return back
 	case asksToGoUp().MatchString(text):
 		return ".."
-	case match != nil && isFolder(absolute(a.dir, unquoted(match[1]))):
+	case match != nil && isFolder(files.Abs(unquoted(match[1]), a.dir)):
 		return unquoted(match[1])
 	}
 	return ""

@@ -54,7 +54,7 @@ func destination(line string, calls []safety.Call, dir string) string {
 			target.Text = files.Home()
 		}
 		if target.Known && target.Text != "-" {
-			dir = absolute(dir, target.Text)
+			dir = files.Abs(target.Text, dir)
 		}
 	}
 	return dir

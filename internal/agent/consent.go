@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"saysh/internal/files"
 	"saysh/internal/run"
 	"saysh/safety"
 )
@@ -82,7 +83,7 @@ func (s *step) describe(p run.Proposal) {
 		warnings = append(warnings, p.GuardNote)
 	}
 	for _, path := range p.Writes {
-		if _, inside := s.agent.Workspace.within(path.Name); !inside && !path.Guessed {
+		if !files.Within(path.Name, s.agent.Workspace.Dir) && !path.Guessed {
 			warnings = append(warnings, fmt.Sprintf("it changes %q, outside the workspace", path.Name))
 			break
 		}

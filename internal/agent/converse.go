@@ -119,7 +119,7 @@ func (a *Agent) conversation(task string) (model.Conversation, error) {
 	for _, t := range tools() {
 		names, usages = append(names, t.name), append(usages, t.name+": "+t.usage)
 	}
-	rules, err := showRules()
+	rules, err := a.showRules()
 	system := fmt.Sprintf(guidance, strings.Join(usages, "\n"), a.dir, a.Workspace.Dir, rules)
 	if !slices.ContainsFunc(a.messages, func(m model.Message) bool { return strings.Contains(m.Content, task) }) {
 		system += "The task, whose first steps are no longer shown: " + task

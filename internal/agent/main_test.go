@@ -119,7 +119,7 @@ func editRules(t *testing.T, edit func(*safety.Rules) error) {
 }
 
 func block(t *testing.T, a *Agent, name string) {
-	editRules(t, func(r *safety.Rules) error { return r.Block(name, envIn(a.Workspace.Dir)) })
+	editRules(t, func(r *safety.Rules) error { return r.Block(name, safety.EnvIn(a.Workspace.Dir)) })
 }
 
 const missing = "(missing)"

@@ -2,7 +2,11 @@ package agent
 
 import (
 	"regexp"
+	"strings"
 	"sync"
+	"unicode/utf8"
+
+	"saysh/internal/suggest/intent"
 )
 
 // pattern compiles an expression when it is first used. It ignores case.
@@ -10,18 +14,18 @@ func pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + expression) })
 }
 
-var quotation = pattern("(?:^|[\\s(:=])(\"[^\"\n]*\"|'[^'\n]*'|`[^`\n]*`|“[^”\n]*”|‘[^’\n]*’)")
-
 // maskQuotations blanks what stands in quotes, and keeps every offset.
 func maskQuotations(text string) string {
 	masked := []byte(text)
-	for _, at := range quotation().FindAllStringSubmatchIndex(text, -1) {
-		mark := 1
-		if text[at[2]] >= 0x80 {
-			mark = len("“")
+	for at := 0; at < len(text); at++ {
+		if at > 0 && !strings.ContainsRune(" \t\r\n(:=", rune(text[at-1])) {
+			continue
 		}
-		for i := at[2] + mark; i < at[3]-mark; i++ {
-			masked[i] = '_'
+		line, _, _ := strings.Cut(text[at:], "\n")
+		if quotation := intent.Quotation(line); quotation != "" {
+			_, mark := utf8.DecodeRuneInString(quotation)
+			copy(masked[at+mark:], strings.Repeat("_", len(quotation)-2*mark))
+			at += len(quotation) - 1
 		}
 	}
 	return string(masked)

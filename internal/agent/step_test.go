@@ -137,7 +137,7 @@ func TestDestination(t *testing.T) {
 		"cd a": "/w/a", "mkdir 'a b' && cd 'a b'": "/w/a b", "cd a; cd ../b && ls": "/w/b", "cd a || exit": "/w/a", "cd": os.Getenv("HOME"),
 		"(cd a && ls)": "/w", "cd a | cat": "/w", "echo $(cd a)": "/w", "echo cd a": "/w", "true || cd a": "/w",
 	} {
-		if got := destination(line, safety.Assess(line, envIn("/w")).Calls, "/w"); got != filepath.Clean(want) {
+		if got := destination(line, safety.Assess(line, safety.EnvIn("/w")).Calls, "/w"); got != filepath.Clean(want) {
 			t.Errorf("%q leads to %q, not %q", line, got, want)
 		}
 	}

@@ -48,7 +48,7 @@ func (a *Agent) use(ctx context.Context, c call) result {
 	case "history":
 		return a.lookUp("Search the history for "+cmp.Or(c.Input, "anything"), func() (string, error) { return a.searchHistory(c.Input) })
 	case "rules":
-		return a.lookUp("Show the guard rules", showRules)
+		return a.lookUp("Show the guard rules", a.showRules)
 	case "run":
 		return a.runCommand(ctx, "Run a command", c.Input, a.dir)
 	}
@@ -84,7 +84,7 @@ func (a *Agent) fileCommand(c call) (string, error) {
 	case "read":
 		return "cat " + operand(path), nil
 	case "write":
-		return a.withParent(path, "printf %s "+literal(c.Extra)+" > "+operand(path)), nil
+		return a.withParent(path, "printf %s "+shell.SingleQuote(c.Extra)+" > "+operand(path)), nil
 	}
 	target, err := a.Workspace.Locate(a.dir, c.Extra)
 	if strings.HasSuffix(c.Extra, "/") {
@@ -99,8 +99,6 @@ func (a *Agent) withParent(path, command string) string {
 	}
 	return command
 }
-
-func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // operand quotes a relative path so that it is neither a flag nor the home folder.
 func operand(path string) string {
@@ -135,8 +133,8 @@ func (a *Agent) searchHistory(words string) (string, error) {
 	return text.String(), err
 }
 
-func showRules() (string, error) {
-	rules, err := safety.LoadRules(safety.RulesFile())
+func (a *Agent) showRules() (string, error) {
+	rules, err := a.Gate.Rules()
 	var text strings.Builder
 	for _, path := range rules.Blocked {
 		fmt.Fprintf(&text, "blocked: %s\n", path)

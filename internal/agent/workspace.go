@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"saysh/internal/files"
 	"saysh/safety"
@@ -33,12 +32,9 @@ func OpenWorkspace(dir string) (Workspace, error) {
 // relative to dir and need not exist. It refuses one that leads outside, by
 // its spelling or through a link.
 func (w Workspace) Locate(dir, name string) (string, error) {
-	path := name
-	if name == "~" || strings.HasPrefix(name, "~/") {
-		path = files.Home() + name[1:]
-	}
-	relative, inside := w.within(absolute(dir, path))
-	if !inside {
+	path := files.Abs(files.ExpandHome(name, files.Home()), dir)
+	relative, err := filepath.Rel(w.Dir, path)
+	if err != nil || !files.Within(path, w.Dir) {
 		return "", fmt.Errorf("%q is outside the workspace", name)
 	}
 	root, err := os.OpenRoot(w.Dir)
@@ -53,25 +49,7 @@ func (w Workspace) Locate(dir, name string) (string, error) {
 }
 
 // Env returns the surroundings of a command at the top of the workspace.
-func (w Workspace) Env() safety.Env { return envIn(w.Dir) }
-
-func envIn(dir string) safety.Env {
-	env := safety.CurrentEnv()
-	env.Dir = dir
-	return env
-}
-
-func (w Workspace) within(path string) (relative string, inside bool) {
-	relative, err := filepath.Rel(w.Dir, path)
-	return relative, err == nil && filepath.IsLocal(relative)
-}
-
-func absolute(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
-}
+func (w Workspace) Env() safety.Env { return safety.EnvIn(w.Dir) }
 
 func isFolder(path string) bool {
 	info, err := os.Stat(path)

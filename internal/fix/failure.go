@@ -8,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"saysh/internal/is"
 	"saysh/internal/shell"
 )
 
@@ -32,26 +33,19 @@ func (f Failure) PipedFrom(line string) Failure {
 		if !ok || pipe.Op != syntax.Pipe && pipe.Op != syntax.PipeAll {
 			continue
 		}
-		if words := strings.Fields(source(line, pipe.Y)); len(words) < 2 || !strings.HasSuffix(words[0], "saysh") {
+		if words := strings.Fields(shell.Source(line, pipe.Y)); len(words) < 2 || !strings.HasSuffix(words[0], "saysh") {
 			continue
 		}
-		command, merged := strings.CutSuffix(source(line, pipe.X), "2>&1")
+		command, merged := strings.CutSuffix(shell.Source(line, pipe.X), "2>&1")
 		command = strings.TrimSpace(command)
 		program, _, _ := strings.Cut(command, " ")
-		quotes := oneOf(program, "echo printf cat tail head grep pbpaste xclip xsel wl-paste tmux journalctl dmesg")
+		quotes := is.OneOf(program, "echo printf cat tail head grep pbpaste xclip xsel wl-paste tmux journalctl dmesg")
 		if !sameWords(command, f.Command) && (merged || pipe.Op == syntax.PipeAll || !quotes) {
 			f.Command, f.Status = command, 0
 		}
 	}
 	return f
 }
-
-func source(line string, node syntax.Node) string {
-	span := shell.SpanOf(node)
-	return line[min(span.Start, len(line)):min(span.End, len(line))]
-}
-
-func oneOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
 
 var (
 	styling = sync.OnceValue(func() *regexp.Regexp {

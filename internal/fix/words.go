@@ -6,6 +6,7 @@ import (
 
 	"saysh/internal/host"
 	"saysh/internal/host/manual"
+	"saysh/internal/is"
 	"saysh/internal/shell"
 	"saysh/safety"
 )
@@ -26,7 +27,7 @@ func (s speller) program(call safety.Call) string {
 	if info := s.machine.Stat(typed); info != nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
 		return "./" + typed
 	}
-	if oneOf(typed, "python pip") && !s.machine.Lacks(typed+"3") {
+	if is.OneOf(typed, "python pip") && !s.machine.Lacks(typed+"3") {
 		return typed + "3"
 	}
 	if _, real := s.machine.HowToInstall(typed); real { // rg is no typo for rm
@@ -61,7 +62,7 @@ func (s speller) program(call safety.Call) string {
 func isCommon(program string) bool { return manual.Ours(program).Summary != "" }
 
 func (s speller) has(program string) bool {
-	return !s.machine.Lacks(program) || oneOf(program, builtins) || slices.Contains(s.defined, program)
+	return !s.machine.Lacks(program) || is.OneOf(program, builtins) || slices.Contains(s.defined, program)
 }
 
 func calling(program string, args []safety.Arg) safety.Call {

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"saysh/internal/is"
 	"saysh/internal/shell"
 )
 
@@ -25,7 +26,7 @@ func (s Shell) Adapt(command string) (line string, lost bool) {
 	if s == Fish {
 		return "bash -c " + quoteForFish(command), lost
 	}
-	return "bash -c '" + strings.ReplaceAll(command, "'", `'\''`) + "'", lost
+	return "bash -c " + shell.SingleQuote(command), lost
 }
 
 // An adapter collects the edits that a line needs.
@@ -51,10 +52,7 @@ func (a *adapter) walk(file *syntax.File) bool {
 	return a.guardBangs(file)
 }
 
-func (a *adapter) source(node syntax.Node) string {
-	span := shell.SpanOf(node)
-	return a.line[min(span.Start, len(a.line)):min(span.End, len(a.line))]
-}
+func (a *adapter) source(node syntax.Node) string { return shell.Source(a.line, node) }
 
 func (a *adapter) replace(node syntax.Node, text string) {
 	start := shell.SpanOf(node).Start
@@ -134,7 +132,7 @@ func (a *adapter) changesState(stmt *syntax.Stmt) bool {
 	case *syntax.DeclClause:
 		return cmd.Variant.Value == "export"
 	case *syntax.CallExpr:
-		return oneOf(program(cmd), "cd pushd popd source . alias unset set shopt umask ulimit eval")
+		return is.OneOf(program(cmd), "cd pushd popd source . alias unset set shopt umask ulimit eval")
 	}
 	return false
 }
@@ -149,5 +147,3 @@ func program(call *syntax.CallExpr) string {
 
 // ownVariables are those that bash sets for itself, and that other shells lack or read otherwise.
 const ownVariables = `BASH BASH_VERSION BASH_VERSINFO BASH_REMATCH BASHPID BASH_SOURCE PIPESTATUS FUNCNAME HOSTNAME HOSTTYPE EPOCHSECONDS EPOCHREALTIME SRANDOM`
-
-func oneOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"saysh/internal/is"
 )
 
 // fishStatements reports whether statements are of the few kinds that fish
@@ -19,7 +21,7 @@ func (a *adapter) fishStatements(stmts []*syntax.Stmt) bool {
 
 func (a *adapter) fishStatement(stmt *syntax.Stmt) bool {
 	for _, r := range stmt.Redirs {
-		if !oneOf(r.Op.String(), "> >> < >& &> &>>") || r.Op == syntax.DplOut && !oneOf(r.Word.Lit(), "1 2") ||
+		if !is.OneOf(r.Op.String(), "> >> < >& &> &>>") || r.Op == syntax.DplOut && !is.OneOf(r.Word.Lit(), "1 2") ||
 			r.Pos() == stmt.Pos() || !a.fishWord(r.Word, false) {
 			return false
 		}
@@ -80,7 +82,7 @@ func (a *adapter) fishCall(call *syntax.CallExpr) bool {
 		variable := call.Assigns[0].Name.Value
 		a.edits = append(a.edits, edit{0, len(variable) + 1, "set " + variable + " "})
 		return true
-	case name == "", oneOf(name, unlikeInFish):
+	case name == "", is.OneOf(name, unlikeInFish):
 		return false
 	case name == "unset":
 		a.replace(call.Args[0], "set -e")
@@ -95,13 +97,13 @@ func (a *adapter) fishCall(call *syntax.CallExpr) bool {
 	}
 	for _, arg := range call.Args[1:] {
 		switch text := a.source(arg); {
-		case oneOf(name, "[ test") && oneOf(text, `== \< \> -v`), oneOf(name, "printf unset") && strings.HasPrefix(text, "-"),
+		case is.OneOf(name, "[ test") && is.OneOf(text, `== \< \> -v`), is.OneOf(name, "printf unset") && strings.HasPrefix(text, "-"),
 			name == "printf" && (strings.Contains(text, "%q") || strings.Contains(text, "%(")):
 			return false
 		case meansNoFile(arg.Lit()):
 			a.replace(arg, quoteForFish(text))
 		case name == "[" && text == "]":
-		case !a.fishWord(arg, oneOf(name, "cd pushd")):
+		case !a.fishWord(arg, is.OneOf(name, "cd pushd")):
 			return false
 		}
 	}
@@ -149,7 +151,7 @@ func (a *adapter) fishExpansion(part syntax.WordPart, whole, quote bool) bool {
 			return false
 		}
 		name := part.Param.Value
-		if !syntax.ValidName(name) || oneOf(name, ownVariables+" RANDOM SECONDS UID PPID OSTYPE OLDPWD LINENO _") ||
+		if !syntax.ValidName(name) || is.OneOf(name, ownVariables+" RANDOM SECONDS UID PPID OSTYPE OLDPWD LINENO _") ||
 			!part.Short && a.source(part) != "${"+name+"}" {
 			return false
 		}

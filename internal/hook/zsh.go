@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"saysh/internal/is"
 )
 
 // zsh reports whether zsh reads a line as bash does, once some words are quoted.
@@ -55,11 +57,11 @@ func expandAlike(words []*syntax.Word, splitting map[string]bool) bool {
 }
 
 func isSpecialInZsh(name string) bool {
-	return oneOf(name, "path status argv cdpath fpath manpath prompt options commands functions aliases history watch signals")
+	return is.OneOf(name, "path status argv cdpath fpath manpath prompt options commands functions aliases history watch signals")
 }
 
 func (a *adapter) zshParameter(p *syntax.ParamExp) bool {
-	if p.Param == nil || p.Excl || p.Index != nil || p.Slice != nil || oneOf(p.Param.Value, ownVariables) {
+	if p.Param == nil || p.Excl || p.Index != nil || p.Slice != nil || is.OneOf(p.Param.Value, ownVariables) {
 		return false
 	}
 	if p.Exp != nil && p.Exp.Op >= syntax.UpperFirst {
@@ -75,7 +77,7 @@ func (a *adapter) zshParameter(p *syntax.ParamExp) bool {
 
 func (a *adapter) zshCall(call *syntax.CallExpr) bool {
 	name := program(call)
-	if oneOf(name, "shopt mapfile readarray compgen complete bind help caller enable") {
+	if is.OneOf(name, "shopt mapfile readarray compgen complete bind help caller enable") {
 		return false
 	}
 	for i, arg := range call.Args {

@@ -75,9 +75,9 @@ func (s *Server) history(p params) (any, error) {
 
 // rules makes the edit in p, if any, and returns the rules and the fixed policy.
 func (s *Server) rules(p params) (any, error) {
-	rules, err := safety.LoadRules(safety.RulesFile())
+	rules, err := s.agent.Gate.Rules()
 	if edit := s.ruleEdit(p); edit != nil {
-		rules, err = safety.EditRules(safety.RulesFile(), edit)
+		rules, err = s.agent.Gate.EditRules(edit)
 	}
 	missing := []string{} // a misspelt path would otherwise look like protection
 	for _, path := range rules.Blocked {

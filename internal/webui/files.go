@@ -45,7 +45,7 @@ func (s *Server) browse(p params) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	rules, err := safety.LoadRules(safety.RulesFile())
+	rules, err := s.agent.Gate.Rules()
 	if err != nil {
 		return nil, err
 	}

@@ -22,8 +22,8 @@ func tokenize(text string) (tokens []token) {
 			continue
 		}
 		t := token{start: at, end: len(text)}
-		if end := closingQuote(text, at+size, r); end > 0 {
-			t.end, t.quoted = end, true
+		if quotation := Quotation(text[at:]); quotation != "" {
+			t.end, t.quoted = at+len(quotation), true
 		} else if length := strings.IndexFunc(text[at:], unicode.IsSpace); length > 0 {
 			t.end = at + length
 		}
@@ -32,7 +32,9 @@ func tokenize(text string) (tokens []token) {
 	return tokens
 }
 
-func closingQuote(text string, from int, opening rune) (end int) {
+// Quotation returns the quoted stretch that text starts with, marks included, or "".
+func Quotation(text string) string {
+	opening, from := utf8.DecodeRuneInString(text)
 	closing, ok := map[rune]string{'"': `"`, '\'': "'", '`': "`", '“': "”", '‘': "’", '「': "」"}[opening]
 	for ok {
 		length := strings.Index(text[from:], closing)
@@ -40,8 +42,8 @@ func closingQuote(text string, from int, opening rune) (end int) {
 			break
 		}
 		if from += length + len(closing); from == len(text) || !isAlphanumeric(text[from]) {
-			return from
+			return text[:from]
 		}
 	}
-	return 0
+	return ""
 }
