@@ -194,3 +194,16 @@ func TestUninstall(t *testing.T) {
 		t.Error("the resident was not stopped")
 	}
 }
+
+func TestNamesFileAgreesWithLocate(t *testing.T) {
+	t.Setenv("XDG_DATA_HOME", t.TempDir())
+	t.Chdir(t.TempDir())
+	for _, file := range []string{"model", "mine.gguf", Tiny} {
+		os.WriteFile(file, nil, 0o600)
+	}
+	for name, want := range map[string]bool{"./model": true, "model": true, "mine.gguf": true, "./tiny": true, Tiny: false, "gone": false, "./": false, "": false} {
+		if _, err := Locate(name); NamesFile(name) != want || (err == nil) != want {
+			t.Errorf("%q: NamesFile is %v, and Locate gives %v", name, NamesFile(name), err)
+		}
+	}
+}
