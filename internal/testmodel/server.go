@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os/exec"
 	"strconv"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -25,11 +26,12 @@ func LlamaServer(t testing.TB, modelPath string, flags ...string) string {
 // Serve runs a server until the test ends, and waits for readyURL to answer 200.
 func Serve(t testing.TB, server *exec.Cmd, readyURL string) {
 	t.Helper()
+	server.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // Ollama starts runners, which must end too
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		server.Process.Kill()
+		syscall.Kill(-server.Process.Pid, syscall.SIGKILL)
 		server.Wait()
 	})
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
