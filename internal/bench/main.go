@@ -23,6 +23,7 @@ var (
 	threadCounts = flag.String("threads", "1,2", "thread counts")
 	heatNames    = flag.String("heats", "warm,avx2,n3,cold", "what to time")
 	requestsFile = flag.String("requests", "", "a `file` of requests, one a line, in place of the built-in ones")
+	interfaces   = flag.Bool("interfaces", false, "in place of the race, time each way to call saysh with the first model")
 	soakCount    = flag.Int("soak", 0, "in place of the race, watch the first model's memory over this many requests")
 )
 
@@ -43,10 +44,13 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	if *soakCount > 0 {
+	if *soakCount > 0 || *interfaces {
 		_, path, err := findModel(strings.Split(*models, ",")[0])
 		if err != nil {
 			return err
+		}
+		if *interfaces {
+			return timeInterfaces(saysh, setting{model: path}, requests)
 		}
 		return soak(saysh, setting{model: path}, requests, *soakCount)
 	}
