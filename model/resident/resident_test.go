@@ -178,6 +178,10 @@ func TestFrozenResidentDoesNotHangRequests(t *testing.T) {
 	status := askResident(t, c)
 	syscall.Kill(status.PID, syscall.SIGSTOP)
 	defer syscall.Kill(status.PID, syscall.SIGCONT)
+	// The signal takes effect later, and until then the resident could take the call.
+	if _, err := syscall.Wait4(status.PID, nil, syscall.WUNTRACED, nil); err != nil {
+		t.Fatal(err)
+	}
 	ask(t, c, 2)
 }
 
