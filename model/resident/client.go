@@ -15,7 +15,7 @@ import (
 	"saysh/model/local"
 )
 
-// patience bounds each step that involves no decoding, and so should be instant.
+// patience is how long either side may stay silent before it counts as frozen.
 const patience = 5 * time.Second
 
 // A Client is a model.Model that answers through the resident.
@@ -100,9 +100,10 @@ func (c *Client) callResident(ctx context.Context, request call, emit func(strin
 	in, _, err := send(conn, request)
 	for err == nil {
 		var a answer
+		conn.SetReadDeadline(time.Now().Add(patience))
 		if err = in.Decode(&a); a.Final {
 			return a, err
-		} else if err == nil {
+		} else if a.Chunk != "" {
 			emit(a.Chunk)
 		}
 	}

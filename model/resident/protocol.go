@@ -5,8 +5,8 @@
 //
 // A connection carries one call in gob, which unlike JSON keeps bytes that are
 // not UTF-8: the client sends a call, and the resident its Status at once, then
-// any chunks of prose, then a final answer. Either side cancels the call by
-// closing the connection.
+// any chunks of prose, with an empty one each second, then a final answer.
+// Either side cancels the call by closing the connection.
 package resident
 
 import (

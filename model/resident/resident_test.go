@@ -2,8 +2,10 @@ package resident
 
 import (
 	"context"
+	"encoding/gob"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -183,6 +185,43 @@ func TestFrozenResidentDoesNotHangRequests(t *testing.T) {
 		t.Fatal(err)
 	}
 	ask(t, c, 2)
+}
+
+func TestResidentThatFreezesInACallDoesNotHangIt(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, filepath.Join(t.TempDir(), "run"))
+	os.Mkdir(c.Dir, 0o700)
+	listener, err := net.Listen("unix", filepath.Join(c.Dir, socketName))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	go func() {
+		if conn, err := listener.Accept(); err == nil {
+			defer conn.Close()
+			gob.NewEncoder(conn).Encode(Status{PID: 1})
+			<-t.Context().Done()
+		}
+	}()
+	ask(t, c, 1)
+}
+
+func TestSlowResidentIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, newDir(t, "run"))
+	askResident(t, c)
+	// Opening a pipe blocks the resident for as long as we like.
+	c.Options.Path = filepath.Join(t.TempDir(), "slow.gguf")
+	syscall.Mkfifo(c.Options.Path, 0o600)
+	time.AfterFunc(patience+time.Second, func() {
+		if pipe, err := os.OpenFile(c.Options.Path, os.O_RDWR, 0); err == nil {
+			os.Remove(c.Options.Path)
+			pipe.Close()
+		}
+	})
+	if err := c.Load(t.Context()); err == nil || c.alone.Load() {
+		t.Errorf("got %v; gave up on the resident: %v", err, c.alone.Load())
+	}
 }
 
 func TestResidentHoldsNoDescriptorOfItsStarter(t *testing.T) {

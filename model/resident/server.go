@@ -110,11 +110,24 @@ func (s *server) handle(ctx context.Context, conn *net.UnixConn) {
 			cancel()
 		}
 	}
+	go beat(ctx, send)
 	select {
 	case s.turn <- struct{}{}:
 		s.answer(ctx, c, send)
 		<-s.turn
 	case <-ctx.Done():
+	}
+}
+
+// beat tells a waiting client that the resident is slow, not frozen.
+func beat(ctx context.Context, send func(answer)) {
+	for ticks := time.Tick(patience / 5); ; {
+		select {
+		case <-ticks:
+			send(answer{})
+		case <-ctx.Done():
+			return
+		}
 	}
 }
 
