@@ -48,6 +48,7 @@ type Context struct {
 	batch       C.llama_batch
 	interrupted *int32 // in C's memory, where ggml's threads watch it
 	vocabulary  int
+	shortlist   shortlist
 }
 
 // NewContext returns a context with room for size tokens in all.
@@ -85,6 +86,7 @@ func (m *Model) NewContext(size, threads int) (*Context, error) {
 
 // Close frees the context and stops its threads.
 func (c *Context) Close() {
+	shortlists.Delete(c.threads)
 	C.llama_batch_free(c.batch)
 	C.llama_free(c.context)
 	C.ggml_threadpool_free(c.threads)
@@ -98,6 +100,7 @@ func (c *Context) Decode(ctx context.Context, batch []Input) error {
 		return fmt.Errorf("a batch holds 1 to %d tokens, not %d", MaxBatch, len(batch))
 	}
 	c.fill(batch)
+	c.shortlist.deferred = false
 
 	flagged := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
@@ -113,6 +116,9 @@ func (c *Context) Decode(ctx context.Context, batch []Input) error {
 	}
 	switch status {
 	case 0:
+		if c.shortlist.deferred {
+			c.scoreShortlist(batch)
+		}
 		return nil
 	case 1:
 		return &Error{"decode", "the context is full"}
@@ -138,10 +144,4 @@ func (c *Context) fill(batch []Input) {
 			scored[i] = 1
 		}
 	}
-}
-
-// Logits returns the score of every token that could follow a Scored input of
-// the last batch. The next Decode overwrites them.
-func (c *Context) Logits(input int) []float32 {
-	return unsafe.Slice((*float32)(C.llama_get_logits_ith(c.context, C.int32_t(input))), c.vocabulary)
 }

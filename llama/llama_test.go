@@ -152,3 +152,31 @@ func TestOurKernelsAgreeWithLlamaCpp(t *testing.T) {
 		}
 	}
 }
+
+func TestShortlistedLogitsAreThoseOfTheWholeHead(t *testing.T) {
+	if kernel.Best() == kernel.None {
+		t.Skip("this CPU has no kernels")
+	}
+	llama.UseKernels(kernel.Best())
+	defer llama.UseKernels(kernel.None)
+	for name, path := range testmodel.RandomQuantised(t) {
+		model, c := open(t, path, 2)
+		batch := batchOf(t, model, "# list files\n")
+		batch[1].Scored = false
+		want := lastLogits(t, c, batch)
+		for _, tokens := range [][]llama.Token{{7, 49151, 0}, {7, 300, 301, 5}, {7}} {
+			c.Clear()
+			c.Shortlist(tokens)
+			if !slices.Equal(lastLogits(t, c, batch), want) {
+				t.Errorf("%s: the logits of all tokens changed", name)
+			}
+			if got := c.ShortlistedLogits(len(batch) - 1); !slices.EqualFunc(got, tokens, func(logit float32, token llama.Token) bool { return logit == want[token] }) {
+				t.Errorf("%s: tokens %v got %v", name, tokens, got)
+			}
+		}
+		c.Clear()
+		if c.Shortlist(nil); !slices.Equal(lastLogits(t, c, batch), want) || c.ShortlistedLogits(0) != nil {
+			t.Errorf("%s: the shortlist is still in use", name)
+		}
+	}
+}

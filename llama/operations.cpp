@@ -3,6 +3,8 @@
 
 #include "bridge.h"
 
+#include <cstring>
+
 #include "_cgo_export.h"
 #include "traits.h"
 
@@ -17,7 +19,8 @@ struct go_operations : ggml::cpu::extra_buffer_type, ggml::cpu::tensor_traits {
     }
 
     bool compute_forward(ggml_compute_params *params, ggml_tensor *op) override {
-        return sayshCompute(op, params->ith, params->nth);
+        bool isHead = std::strcmp(op->name, "result_output") == 0;
+        return sayshCompute(op, isHead, params->threadpool, params->ith, params->nth);
     }
 };
 

@@ -37,7 +37,7 @@ func UseKernels(isa kernel.ISA) error {
 // must. All threads get the same answer.
 //
 //export sayshCompute
-func sayshCompute(op *C.struct_ggml_tensor, thread, threads C.int) C.bool {
+func sayshCompute(op *C.struct_ggml_tensor, isHead C.bool, owner *C.struct_ggml_threadpool, thread, threads C.int) C.bool {
 	pool := multipliers.Load()
 	if pool == nil {
 		return false
@@ -47,7 +47,7 @@ func sayshCompute(op *C.struct_ggml_tensor, thread, threads C.int) C.bool {
 	if op.op == C.GGML_OP_FLASH_ATTN_EXT {
 		return C.bool(w.attend(op))
 	}
-	return C.bool(w.multiply(op))
+	return C.bool(bool(isHead) && w.deferHead(op, owner) || w.multiply(op))
 }
 
 // A worker is one of ggml's threads.
@@ -64,11 +64,11 @@ func (w worker) share(n, granule int) (from, to int) {
 }
 
 func (w worker) multiply(op *tensor) bool {
-	weights, activations := op.src[0], op.src[1]
-	matrix, ok := quantisedMatrix(weights)
-	if !ok || !isFloatMatrix(activations) || !isFloatMatrix(op) {
+	matrix, ok := productMatrix(op)
+	if !ok {
 		return false
 	}
+	activations := op.src[1]
 	from, to := w.share(matrix.Rows, kernel.RowGranule)
 	w.Multiply(matrix, elements[float32](activations), int(activations.ne[1]), elements[float32](op), from, to)
 	return true

@@ -12,6 +12,12 @@ import (
 // A tensor has ne[i] elements along dimension i, which lie nb[i] bytes apart.
 type tensor = C.struct_ggml_tensor
 
+// productMatrix returns the weights of a product, if our kernels can compute it.
+func productMatrix(op *tensor) (kernel.Matrix, bool) {
+	m, ok := quantisedMatrix(op.src[0])
+	return m, ok && isFloatMatrix(op.src[1]) && isFloatMatrix(op)
+}
+
 func quantisedMatrix(t *tensor) (kernel.Matrix, bool) {
 	m := kernel.Matrix{Cols: int(t.ne[0]), Rows: int(t.ne[1])}
 	switch t._type {

@@ -8,6 +8,15 @@ import "unsafe"
 // A Token is an index into a Vocabulary.
 type Token = int32
 
+// CommonLength returns how many tokens two lists start with alike.
+func CommonLength(a, b []Token) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
 // A Vocabulary turns text into tokens and back.
 type Vocabulary struct {
 	vocab *C.struct_llama_vocab

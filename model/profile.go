@@ -13,6 +13,10 @@ const instruction = "You are a shell command generator. Output exactly one line:
 // ProfileKey is the GGUF metadata key under which a file names its Profile.
 const ProfileKey = "saysh.profile"
 
+// ShortlistKey is the GGUF metadata key under which a file may list, as a JSON
+// array, the only tokens that its commands need besides the request's own.
+const ShortlistKey = "saysh.shortlist"
+
 // A Profile is how one kind of model is prompted and when its reply is over.
 type Profile struct {
 	Markup    Markup

@@ -27,10 +27,10 @@ func tinyEntry() entry {
 	return e
 }
 
-// adapter is the embedded one; tests have a smaller base.
-var adapter = tiny.Adapter
+// embedded is replaced by tests, which have a smaller base.
+var embedded = tiny.Embedded
 
-func tunedMerge() tiny.Merge { return tiny.Merge{Base: tinyEntry().dir(), Adapter: adapter()} }
+func tunedMerge() tiny.Merge { return embedded(tinyEntry().dir()) }
 
 func locateTiny(ctx context.Context) (string, error) {
 	err := buildIfMissing(ctx, tunedMerge(), mergedPath(), mergedPattern)

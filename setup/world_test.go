@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"math/rand/v2"
@@ -21,6 +20,7 @@ import (
 
 	"saysh/internal/term"
 	"saysh/model/gguf"
+	"saysh/model/tiny"
 )
 
 // A world is an empty home and a hub, with a catalogue of small models.
@@ -69,7 +69,7 @@ func newWorld(t *testing.T) *world {
 	}
 	smallAdapter := bytes.NewReader(w.read(smallBase + "/../adapter.safetensors"))
 	swap(t, &catalogue, small)
-	swap(t, &adapter, func() io.ReaderAt { return smallAdapter })
+	swap(t, &embedded, func(base string) tiny.Merge { return tiny.Merge{Base: base, Adapter: smallAdapter} })
 	swap(t, &firstPause, time.Millisecond)
 	swap(t, &memoryForDefault, 0)
 	return w

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ollama/ollama/fs/ggml"
 
+	"saysh/model"
 	"saysh/model/gguf"
 )
 
@@ -22,6 +23,7 @@ func readHeader(file *os.File) (gguf.Metadata, ggml.Tensors, error) {
 			metadata[key] = value
 		}
 	}
+	delete(metadata, model.ShortlistKey) // it holds for that file alone
 	metadata[tokensKey] = kv.Strings(tokensKey)
 	metadata[mergesKey] = kv.Strings(mergesKey)
 	metadata[tokenTypesKey] = kv.Ints(tokenTypesKey)

@@ -1,7 +1,8 @@
 // Package local decodes with a GGUF model in this process. It verifies drafted
 // tokens several to a pass, keeps the state of the prompt's fixed start, and
 // decodes alternatives side by side. Apart from the rounding of sums, none of
-// that changes an answer, and no answer depends on what was asked before it.
+// that changes an answer, and no answer depends on what was asked before it. Only
+// a shortlist can change one, and only a file that was measured with it has one.
 package local
 
 import (
@@ -34,6 +35,8 @@ type Model struct {
 	budget  draft.Budget
 	memory  memory
 	opening []llama.Token // of every chat prompt for a command; nil until needed
+	// shortlist holds, in order, the tokens that any command may need; nil for all.
+	shortlist []llama.Token
 
 	unreportedLoad time.Duration
 	// last is kept after a query for one reply, in case alternatives are wanted next.
@@ -52,12 +55,13 @@ func Open(options Options) (*Model, error) {
 		return nil, &model.Error{Cause: cmp.Or(gguf.Check(options.Path), err)} // ours is the plainer reason
 	}
 	profile, err := model.ProfileNamed(cmp.Or(options.Profile, weights.Metadata(model.ProfileKey)))
-	if err != nil {
+	shortlist, listErr := readShortlist(weights)
+	if err := cmp.Or(err, listErr); err != nil {
 		weights.Close()
 		return nil, &model.Error{Cause: err}
 	}
 	m := &Model{
-		options: options, weights: weights, profile: profile,
+		options: options, weights: weights, profile: profile, shortlist: shortlist,
 		drafter: draft.New(weights), memory: memory{weights: weights, options: options},
 	}
 	if weights.CanBranch() {
@@ -110,6 +114,9 @@ func (m *Model) answer(ctx context.Context, query model.Query) (*search, error) 
 	if err != nil {
 		return nil, err
 	}
+	if prompt.shortlist, err = m.shortlistFor(query); err != nil {
+		return nil, err
+	}
 	sampling := query.Sampling
 	sampling.MaxTokens = cmp.Or(sampling.MaxTokens, m.profile.MaxTokens)
 	s, err := m.newSearch(ctx, prompt, sampling)
@@ -130,8 +137,9 @@ func (m *Model) newSearch(ctx context.Context, prompt prompt, sampling model.Sam
 	if err != nil {
 		return nil, err
 	}
+	m.memory.context.Shortlist(prompt.shortlist)
 	s := &search{
-		context: m.memory.context, room: m.memory.size, vocabulary: m.weights.Vocabulary,
+		context: m.memory.context, room: m.memory.size, vocabulary: m.weights.Vocabulary, shortlist: prompt.shortlist,
 		budget: m.budget, temperature: sampling.Temperature, promptLength: len(prompt.tokens),
 		first: &branch{
 			Reply: model.Reply{Probability: 1}, tokens: prompt.tokens,

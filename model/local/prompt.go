@@ -14,6 +14,8 @@ import (
 type prompt struct {
 	tokens []llama.Token
 	fixed  int // how many at the start are the same for every request
+	// shortlist has the tokens that the reply is expected to be made of; nil for any.
+	shortlist []llama.Token
 }
 
 func (m *Model) requestPrompt(query model.Query) (prompt, error) {
@@ -28,10 +30,10 @@ func (m *Model) requestPrompt(query model.Query) (prompt, error) {
 		}
 	}
 	tokens, err := m.chatTokens(query.Messages())
-	if err != nil || commonLength(tokens, m.opening) < len(m.opening) {
+	if err != nil || llama.CommonLength(tokens, m.opening) < len(m.opening) {
 		return prompt{tokens: tokens}, err
 	}
-	return prompt{tokens, len(m.opening)}, nil
+	return prompt{tokens: tokens, fixed: len(m.opening)}, nil
 }
 
 func commentScript(query model.Query) string {
@@ -51,15 +53,7 @@ func (m *Model) chatOpening() ([]llama.Token, error) {
 		return nil, err
 	}
 	another, err := m.chatTokens(model.Query{Request: "z"}.Messages())
-	return one[:commonLength(one, another)], err
-}
-
-func commonLength(a, b []llama.Token) int {
-	n := 0
-	for n < min(len(a), len(b)) && a[n] == b[n] {
-		n++
-	}
-	return n
+	return one[:llama.CommonLength(one, another)], err
 }
 
 // chatTokens tokenizes messages in the model's markup. The template is applied

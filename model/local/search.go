@@ -16,6 +16,7 @@ type search struct {
 	context    *llama.Context
 	room       int // the context's size
 	vocabulary *llama.Vocabulary
+	shortlist  []llama.Token // the context's
 
 	query        model.Query
 	promptLength int
@@ -95,7 +96,7 @@ func (s *search) pass(ctx context.Context, branches ...*branch) error {
 // and returns the batch index of the last token that was.
 func (s *search) follow(b *branch, t tree) int {
 	for at := t.root; ; {
-		choices := likeliest(s.context.Logits(at))
+		choices := s.choices(at)
 		if s.avoidRepeats {
 			s.discourageRepeats(choices, b.Text)
 		}

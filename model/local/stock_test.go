@@ -3,6 +3,7 @@ package local
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"net/http"
 	"slices"
 	"strings"
@@ -11,6 +12,8 @@ import (
 	"saysh/internal/testmodel"
 	"saysh/model"
 )
+
+var standIn = flag.Bool("stand-in", false, "compare the stand-in with llama-server too")
 
 func post(t *testing.T, url string, body map[string]any, response any) {
 	t.Helper()
@@ -63,6 +66,13 @@ func compareWithStock(t *testing.T, options Options, requests []string, maxToken
 
 func TestTinyAnswersAsStockLlamaCpp(t *testing.T) {
 	compareWithStock(t, Options{Path: testmodel.Tiny.Path(t)}, testmodel.Requests(), 96)
+}
+
+func TestStandInAnswersAsStockLlamaCpp(t *testing.T) {
+	if !*standIn {
+		t.Skip("takes minutes; run with -stand-in")
+	}
+	compareWithStock(t, Options{Path: testmodel.StandIn.Path(t)}, testmodel.Requests(), 96)
 }
 
 func TestQwen2IsPromptedAndDecodedAsByStockLlamaCpp(t *testing.T) {

@@ -17,11 +17,14 @@ func eachModel(b *testing.B, measure func(b *testing.B, path string)) {
 // fixed number, such as -benchtime=15x, so that each line has the same ones.
 func BenchmarkTechniques(b *testing.B) {
 	eachModel(b, func(b *testing.B, path string) {
-		for _, technique := range []string{"stock", "kernels", "drafts"} {
+		for _, technique := range []string{"stock", "kernels", "drafts", "shortlist"} {
 			b.Run(technique, func(b *testing.B) {
 				m := open(b, Options{Path: path, Kernels: technique})
-				if technique != "drafts" {
+				if technique == "stock" || technique == "kernels" {
 					m.budget = draft.Budget{}
+				}
+				if technique != "shortlist" {
+					m.shortlist = nil
 				}
 				translate(b, m, model.Query{Request: "list files"})
 				var total model.Timing

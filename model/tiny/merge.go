@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"saysh/internal/files"
+	"saysh/model"
 	"saysh/model/gguf"
 )
 
@@ -25,6 +26,9 @@ type Merge struct {
 	// becomes W + B×A, with no further scale, and the model is marked as taking
 	// the "comment" prompt. Nil leaves the base as it is, with its chat template.
 	Adapter io.ReaderAt
+	// Shortlist is the value for model.ShortlistKey. As it can change answers, it
+	// is "" unless it was measured with this adapter.
+	Shortlist string
 	// F16 stores matrices as F16, to be quantised later, in place of Q8_0.
 	F16 bool
 }
@@ -68,6 +72,9 @@ func (m Merge) write(ctx context.Context, w io.Writer) error {
 			return fmt.Errorf("adapter: %w", err)
 		}
 		addCommentPrompt(metadata)
+	}
+	if m.Shortlist != "" {
+		metadata[model.ShortlistKey] = m.Shortlist
 	}
 
 	var tensors []gguf.Tensor

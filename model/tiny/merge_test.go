@@ -127,10 +127,10 @@ func TestProductsAreRoundedBeforeTheyAreAdded(t *testing.T) {
 }
 
 func TestEmbeddedAdapter(t *testing.T) {
-	if sum := fmt.Sprintf("%x", sha256.Sum256([]byte(adapter))); !strings.HasPrefix(adapterSum, sum) {
-		t.Error("adapter.sha256 is out of date; run go generate ./model/tiny")
+	if sum := fmt.Sprintf("%x", sha256.Sum256([]byte(adapter+shortlist))); !strings.HasPrefix(embeddedSum, sum) {
+		t.Error("embedded.sha256 is out of date; run go generate ./model/tiny")
 	}
-	if _, err := readWeights(Adapter()); err != nil {
+	if _, err := readWeights(Embedded("").Adapter); err != nil {
 		t.Error(err)
 	}
 }

@@ -5,25 +5,28 @@ package tiny
 
 import (
 	_ "embed"
-	"io"
 	"strings"
 )
 
-//go:generate sh -c "sha256sum adapter.safetensors > adapter.sha256"
+//go:generate sh -c "cat adapter.safetensors shortlist.json | sha256sum > embedded.sha256"
 
 var (
 	//go:embed adapter.safetensors
 	adapter string
-	//go:embed adapter.sha256
-	adapterSum string
+	//go:embed shortlist.json
+	shortlist string
+	//go:embed embedded.sha256
+	embeddedSum string
 )
 
 // MergeVersion changes whenever a merge would write other bytes than before.
 const MergeVersion = "v1"
 
-// Adapter returns the safetensors file that is embedded in the binary.
-func Adapter() io.ReaderAt { return strings.NewReader(adapter) }
+// Embedded returns the merge that makes tiny of its base, with the adapter in the binary.
+func Embedded(base string) Merge {
+	return Merge{Base: base, Adapter: strings.NewReader(adapter), Shortlist: shortlist}
+}
 
 // Version names what a merge with the embedded adapter gives. It costs nothing
 // to compute, and is fit for a file name.
-func Version() string { return MergeVersion + "-" + adapterSum[:12] }
+func Version() string { return MergeVersion + "-" + embeddedSum[:12] }

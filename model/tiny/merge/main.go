@@ -24,7 +24,7 @@ func main() {
 		log.Fatal("usage: merge [-adapter FILE | -untuned] [-f16] BASE OUTPUT")
 	}
 
-	merge := tiny.Merge{Base: flag.Arg(0), F16: *f16}
+	merge := tiny.Merge{Base: flag.Arg(0)}
 	if *adapter != "" {
 		file, err := os.Open(*adapter)
 		if err != nil {
@@ -32,8 +32,9 @@ func main() {
 		}
 		merge.Adapter = file
 	} else if !*untuned {
-		merge.Adapter = tiny.Adapter()
+		merge = tiny.Embedded(merge.Base)
 	}
+	merge.F16 = *f16
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	if err := merge.WriteFile(ctx, flag.Arg(1)); err != nil {

@@ -1,0 +1,42 @@
+package local
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"saysh/internal/testmodel"
+	"saysh/model"
+)
+
+func TestShortlistChangesNoAnswer(t *testing.T) {
+	short, whole := openTiny(t), openTiny(t)
+	if whole.shortlist = nil; short.shortlist == nil {
+		t.Fatal("tiny has no shortlist")
+	}
+	for _, request := range append(testmodel.Requests(), "delete 会议记录.txt", "pack the Überweisungen folder", "count the lines of καλημέρα.md") {
+		query := model.Query{Request: request}
+		got, want := translate(t, short, query).Replies[0], translate(t, whole, query).Replies[0]
+		if got.Text != want.Text || math.Abs(got.Probability-want.Probability) > 0.1 {
+			t.Errorf("%s: got %+v, want %+v", request, got, want)
+		}
+	}
+}
+
+func TestEveryWordOfARequestCanBeCopied(t *testing.T) {
+	m := openTiny(t)
+	for _, name := range []string{"photosynthesis", "Überweisungen", "отчёт", "会议记录", "रिपोर्ट", "🙂"} {
+		for _, request := range []string{"delete " + name, "delete '" + name + "'", "delete old/" + name + ".txt"} {
+			shortlist, _ := m.shortlistFor(model.Query{Request: request})
+			needed, err := m.weights.Tokenize("rm " + name + " '" + name + "' ./" + name + ".txt")
+			for _, token := range needed {
+				if !slices.Contains(shortlist, token) {
+					t.Errorf("%s: %q cannot win", request, m.weights.Piece(token))
+				}
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
