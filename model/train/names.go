@@ -111,7 +111,7 @@ func (d *dice) folder(s *slot) string {
 	return d.path(s, d.stem(s))
 }
 
-// path puts up to three folders before name.
+// path puts folders before name.
 func (d *dice) path(s *slot, name string) string {
 	top, depths := "", []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 3}
 	switch roll := d.IntN(100); {
@@ -127,8 +127,25 @@ func (d *dice) path(s *slot, name string) string {
 	default:
 		top = d.one("./", "./", "../")
 	}
-	for range pick(d, depths) {
+	depth := pick(d, depths)
+	if depth > 0 && d.chance(22) {
+		return top + d.lookalikes(depth+d.IntN(4)) + name
+	}
+	for range depth {
 		top += d.one(d.noun(), d.noun(), d.plainStem()) + "/"
 	}
 	return top + name
+}
+
+// lookalikes returns nested folders whose names echo each other. They are the
+// hardest to copy: a model that loses its place skips a folder or goes round for ever.
+func (d *dice) lookalikes(depth int) string {
+	var path strings.Builder
+	stem, number := d.noun(), d.number(1, 3)
+	for range depth {
+		stem = d.one(stem, stem, d.word("prefix")+stem, d.noun())
+		number = d.one(number, d.number(1, 4))
+		path.WriteString(stem + d.one("", number, number, number, "_"+number) + "/")
+	}
+	return path.String()
 }

@@ -39,10 +39,23 @@ func (x *expansion) drawValues() {
 	for i, s := range x.slots {
 		for range tries {
 			s.value = x.draw(s)
+			if i > 0 && x.chance(50) {
+				s.moveBeside(x.slots[i-1])
+			}
 			if !slices.ContainsFunc(x.slots[:i], func(other *slot) bool { return other.value == s.value }) {
 				break
 			}
 		}
+	}
+}
+
+// moveBeside gives an absolute path the top folder of another, as the paths of one request often share it.
+func (s *slot) moveBeside(other *slot) {
+	if !s.isPath() || !other.isPath() || !strings.HasPrefix(s.value, "/") || !strings.HasPrefix(other.value, "/") {
+		return
+	}
+	if top, _, nested := strings.Cut(other.value[1:], "/"); nested {
+		s.value = "/" + top + s.value
 	}
 }
 
