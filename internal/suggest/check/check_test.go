@@ -19,7 +19,7 @@ import (
 // checker returns a Checker on a small Fedora machine without manuals.
 func checker(request string) Checker {
 	fsys := fstest.MapFS{"home/kim/Tax Returns": {Mode: fs.ModeDir}, "etc/os-release": {Data: []byte("ID=fedora\n")}}
-	for name := range strings.FieldsSeq("awk cat cp curl dnf docker du echo find fuser grep gzip head kill ls lsof mv python3 rm sed sh sha256sum sort ss sudo tail tar touch uniq wc xargs") {
+	for name := range strings.FieldsSeq("awk cat cp curl dnf docker du echo find fuser grep gzip head kill ln ls lsof mv python3 rm sed sh sha256sum sort ss sudo tail tar touch uniq wc xargs") {
 		fsys["usr/bin/"+name] = &fstest.MapFile{Mode: 0o755}
 	}
 	for _, name := range []string{"todo.md", "trip plan.md", "jo's cv.pdf", "lib/util/strings.c", "Server.log", "page.html"} {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -114,7 +115,21 @@ func (c *command) mendFind() string {
 			return c.with(t.value.Span, strings.TrimSuffix(value, unit)+proper)
 		case !c.FollowUp && c.isReversed(t) && c.Risk == safety.Low: // what deletes must never be aimed anew by us
 			return c.with(t.value.Span, map[byte]string{'+': "-", '-': "+"}[value[0]]+value[1:])
+		case t.flag.Text == "-size" && !t.negated && c.Risk == safety.Low && c.Intent.Says("smaller, less, under, below") && finerLimit(value) != "":
+			return c.with(t.value.Span, finerLimit(value))
 		}
+	}
+	return ""
+}
+
+// finerLimit respells a small upper limit in the next unit down, or returns "".
+// find rounds each size up, so -2G leaves out a file of 1.1 GB, and -1M all but empty ones.
+func finerLimit(value string) string {
+	var limit int
+	var unit string
+	fmt.Sscanf(value, "-%d%s", &limit, &unit)
+	if finer := map[string]string{"G": "M", "M": "k"}[unit]; finer != "" && limit > 0 && limit < 10 {
+		return fmt.Sprintf("-%d%s", limit*1024, finer)
 	}
 	return ""
 }

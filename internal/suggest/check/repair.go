@@ -28,7 +28,7 @@ func (c Checker) Repair(line string) (string, Report) {
 
 // mend returns the line with one repair made, or "".
 func (c *command) mend() string {
-	repairs := []func() string{c.retype, c.quoteName, c.mendFind, c.localise}
+	repairs := []func() string{c.retype, c.quoteName, c.mendFind, c.anchorLink, c.localise}
 	if !c.FollowUp {
 		repairs = append(repairs, c.fillPlaceholder, c.respellName, c.aimAtFolder, c.respellNumber)
 	}
