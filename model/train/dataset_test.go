@@ -48,6 +48,14 @@ func TestSeedDecidesAndRequestsDiffer(t *testing.T) {
 	}
 }
 
+func TestValueInsideQuotedTextGetsNoQuotesOfItsOwn(t *testing.T) {
+	for start, want := range map[string]bool{"print 'the ": true, `print "the `: true, "'a' and ": false, "jo's ": false, "the users' ": false, `"a" or `: false} {
+		if got := opensQuote(start); got != want {
+			t.Errorf("%q: got %v", start, got)
+		}
+	}
+}
+
 func TestSplitsShareNoWording(t *testing.T) {
 	train, test := builtinGrammar(t).split()
 	trained := map[string]bool{}

@@ -63,7 +63,7 @@ func TestFileCommandsRunCleanly(t *testing.T) {
 // needsMore names the programs that answer a good command with their usage when
 // a repository, plug-in or user is missing, and those of which two kinds exist.
 func needsMore(call safety.Call) bool {
-	return slices.Contains([]string{"git", "docker", "ps", "pgrep", "lsof", "yq"}, call.Program)
+	return slices.Contains([]string{"git", "docker", "ps", "pgrep", "lsof", "ss", "yq"}, call.Program)
 }
 
 // sampleNearby returns a sample whose paths all lie in the working folder.

@@ -10,7 +10,14 @@ import (
 // it can take quotes and spaces.
 func (m mention) standsAlone() bool {
 	after := strings.TrimLeft(m.after, ",.?:;)")
-	return (m.before == "" || endsWithAny(m.before, " (")) && (after == "" || after[0] == ' ')
+	return (m.before == "" || endsWithAny(m.before, " (")) && (after == "" || after[0] == ' ') && !opensQuote(m.before)
+}
+
+// opensQuote says that the start of a wording ends inside quoted text. An apostrophe opens none.
+func opensQuote(start string) bool {
+	last := strings.LastIndexByte(start, '\'')
+	opensSingle := last >= 0 && (last == 0 || start[last-1] == ' ') && strings.Count(start, "'")%2 == 1
+	return opensSingle || strings.Count(start, `"`)%2 == 1
 }
 
 // fillRequest writes each value as a person might.
