@@ -118,9 +118,6 @@ func TestHardNamesComeOutByteForByte(t *testing.T) {
 		{"copy jo's cv.pdf to Tax Returns", "copy zeta.pdf to kappa", "cp zeta.pdf kappa/", `cp "jo's cv.pdf" 'Tax Returns/'`},
 		{"append don't be late to todo.md", "append zeta to todo.md", "echo 'zeta' >> todo.md", `echo "don't be late" >> todo.md`},
 		{"copy é.md over zeta.md", "copy kappa.md over zeta.md", "cp kappa.md zeta.md", "cp é.md zeta.md"},
-		{"show /srv/app1/app1_old/logs/a.txt", "show /srv/zeta/a.txt", "cat /srv/zeta/a.txt", "cat /srv/app1/app1_old/logs/a.txt"},
-		{"make ~/a/b/c/d/", "make ~/a/zeta/d/", "mkdir -p ~/a/zeta/d", "mkdir -p ~/a/b/c/d"},
-		{"show /proc/sys/vm/swappiness", "show /proc/sys/vm/swappiness", "sysctl vm.swappiness", "sysctl vm.swappiness"},
 	} {
 		r := request(t, c.text, 1)
 		if got, m := suggest(t, r, reply(c.reply, 0.9)); m.queries[0].Request != c.seen || got[0].Command != c.want || got[0].Verdict == Fail {

@@ -7,16 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"saysh/internal/is"
 	"saysh/internal/shell"
 )
 
 // A Mask hides the names that a model would split or misspell behind plain
-// stand-ins: those with spaces, quotes or other scripts, and the middle of a
-// deep path. The zero Mask hides nothing.
+// stand-ins: those with spaces, quotes or other scripts. The zero Mask hides nothing.
 type Mask struct{ parts []hidden }
 
-// hidden is one of a name's parts, without its extension.
+// hidden is one part of a path, without its extension.
 type hidden struct {
 	name, masked  string // the whole name, and how the model sees it
 	text, standIn string
@@ -30,14 +28,14 @@ func (in Intent) Mask(context string) Mask {
 		if !name.mayHide() {
 			continue
 		}
-		parts, first := name.parts(), len(m.parts)
+		parts, first := strings.Split(name.Text, "/"), len(m.parts)
 		for i, part := range parts {
 			extension := ""
 			if hasExtension(part) {
 				extension = path.Ext(part)
 			}
 			stem := strings.TrimSuffix(part, extension)
-			if stem == "" || stem == "~" || isASCII(stem) && shell.IsPlain(stem) && !strings.Contains(stem, "/") {
+			if stem == "" || stem == "~" || isASCII(stem) && shell.IsPlain(stem) {
 				continue
 			}
 			standIn := m.standIn(stem, taken)
@@ -50,24 +48,12 @@ func (in Intent) Mask(context string) Mask {
 	return m
 }
 
-// parts splits a name at its slashes, except that the folders between a deep
-// path's first and last parts count as one. In the system's own trees they carry meaning.
-func (n Name) parts() []string {
-	parts := strings.Split(n.Text, "/")
-	first := slices.IndexFunc(parts, func(part string) bool { return strings.Trim(part, "~.") != "" })
-	last := strings.Count(strings.TrimRight(n.Text, "/"), "/")
-	if n.Kind != Path || first < 0 || last-first < 3 || !shell.IsPlain(strings.TrimPrefix(n.Text, "~")) || is.OneOf(parts[first], "dev etc proc sys") {
-		return parts
-	}
-	return slices.Replace(parts, first+1, last, strings.Join(parts[first+1:last], "/"))
-}
-
 // mayHide reports whether a name surely means itself, and is no pattern or phrase for the model to read.
 func (n Name) mayHide() bool {
 	if n.Kind == Pattern || strings.Contains(n.Text, "://") {
 		return false
 	}
-	return n.File != nil || n.Kind == Path && shell.IsPlain(strings.TrimPrefix(n.Text, "~")) || !isASCII(n.Text) || strings.Contains(n.Text, "'") && n.end-n.start == len(n.Text) ||
+	return n.File != nil || !isASCII(n.Text) || strings.Contains(n.Text, "'") && n.end-n.start == len(n.Text) ||
 		hasExtension(n.Text) && !strings.ContainsAny(n.Text, `{}[]?$\|>`)
 }
 
