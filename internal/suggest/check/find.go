@@ -50,6 +50,8 @@ func (c *command) checkFind() {
 			c.report(Fault, "%s %s selects the opposite of what you asked", flag, value)
 		case flag == "-type" && value == "f" && c.Intent.Says("files and directories, files and folders") && !t.negated && !strings.Contains(c.line, "-type d"):
 			c.report(Fault, "leaves out the folders")
+		case c.finerLimit(t) != "":
+			c.Doubts = append(c.Doubts, "find rounds sizes up, so -size "+value+" selects fewer files than -size "+c.finerLimit(t))
 		case !is.OneOf(flag, timeTests):
 		case inMinutes && len(value) == 2 && c.Intent.Says("day, days, week, weeks") && !c.Intent.Says("minute, minutes, hour, hours"),
 			!inMinutes && c.Intent.Says("minute, minutes") && !c.Intent.Says("day, days, week, weeks"):
@@ -82,7 +84,7 @@ func (c *command) isReversed(t findTest) bool {
 	negative := says("not, no, never, none, except, excluding, skip, unless, without, unmodified, untouched, unchanged, unused, keep, keeping, leave, but") && !says(notBelow)
 	var more, less bool
 	switch {
-	case t.negated:
+	case t.negated, c.boundsBothWays(t):
 	case t.flag.Text == "-size" && !negative:
 		more = says("larger than, bigger than, greater than, exceeding") || says("more than, over, above, at least") && !says(times)
 		less = says("smaller than") || says("less than, at most") && !says(times)
@@ -101,7 +103,14 @@ func (c *command) isReversed(t findTest) bool {
 	return more != less && strings.HasPrefix(t.value.Text, map[bool]string{true: "-", false: "+"}[more])
 }
 
-// mendFind turns a reversed test round, spells a size as find does, or quotes a pattern.
+// boundsBothWays reports whether a test is one end of a range.
+func (c *command) boundsBothWays(t findTest) bool {
+	return slices.ContainsFunc(c.findTests(), func(other findTest) bool {
+		return other.flag.Text == t.flag.Text && strings.HasPrefix(other.value.Text, "+") != strings.HasPrefix(t.value.Text, "+")
+	})
+}
+
+// mendFind turns a reversed test round, spells a size as find needs it, or quotes a pattern.
 func (c *command) mendFind() string {
 	for _, t := range c.findTests() {
 		value := t.value.Text
@@ -115,23 +124,24 @@ func (c *command) mendFind() string {
 			return c.with(t.value.Span, strings.TrimSuffix(value, unit)+proper)
 		case !c.FollowUp && c.isReversed(t) && c.Risk == safety.Low: // what deletes must never be aimed anew by us
 			return c.with(t.value.Span, map[byte]string{'+': "-", '-': "+"}[value[0]]+value[1:])
-		case t.flag.Text == "-size" && !t.negated && c.Risk == safety.Low && c.Intent.Says("smaller, less, under, below") && finerLimit(value) != "":
-			return c.with(t.value.Span, finerLimit(value))
+		case c.finerLimit(t) != "" && unit != "k" && c.Risk == safety.Low: // under a kilobyte is little to miss
+			return c.with(t.value.Span, c.finerLimit(t))
 		}
 	}
 	return ""
 }
 
-// finerLimit respells a small upper limit in the next unit down, or returns "".
-// find rounds each size up, so -2G leaves out a file of 1.1 GB, and -1M all but empty ones.
-func finerLimit(value string) string {
+// finerLimit returns the request's upper limit in the next unit down, if the test's own is too
+// coarse. find rounds each size up, so -2G leaves out a file of 1.1 GB, and -1M all but empty ones.
+func (c *command) finerLimit(t findTest) string {
 	var limit int
 	var unit string
-	fmt.Sscanf(value, "-%d%s", &limit, &unit)
-	if finer := map[string]string{"G": "M", "M": "k"}[unit]; finer != "" && limit > 0 && limit < 10 {
-		return fmt.Sprintf("-%d%s", limit*1024, finer)
+	fmt.Sscanf(t.value.Text, "-%d%s", &limit, &unit)
+	finer := map[string]string{"G": "M", "M": "k", "k": "c"}[unit]
+	if t.flag.Text != "-size" || t.negated || finer == "" || limit >= 10 || !slices.Contains(c.Intent.Numbers, limit) {
+		return ""
 	}
-	return ""
+	return fmt.Sprintf("-%d%s", limit*1024, finer)
 }
 
 // isBarePattern reports whether a pattern that is meant for find is open to the shell.

@@ -2,28 +2,28 @@ package check
 
 import (
 	"path"
+	"strings"
 
 	"saysh/internal/is"
 )
 
-// anchorLink adds -r to an ln whose link would dangle: a relative target is
-// looked up from the link's folder, and the one that is meant lies here.
+// anchorLink adds -r to an ln whose link would lead nowhere, or to itself: a
+// relative target is looked up from the link's folder, and the one that is meant lies here.
 func (c *command) anchorLink() string {
-	for _, call := range c.Calls {
-		if call.Program != "ln" || call.Remote || !call.InLine() || len(call.Args) != 3 || c.runs("cd pushd") {
-			continue
-		}
-		flags, target, link := call.Args[0], call.Args[1], call.Args[2]
-		if !is.OneOf(flags.Text, "-s -sf -sfn") || !target.Known || !link.Known || path.IsAbs(target.Text) || target.Text == "" || target.Text[0] == '~' {
-			continue
-		}
-		folder := path.Dir(link.Text)
-		if info := c.Machine.Stat(link.Text); info != nil && info.IsDir() && flags.Text != "-sfn" {
-			folder = link.Text
-		}
-		if c.Machine.Stat(target.Text) != nil && c.Machine.Stat(folder) != nil && c.Machine.Stat(folder+"/"+target.Text) == nil {
-			return c.with(flags.Span, flags.Text+"r")
-		}
+	if len(c.Calls) != 1 || c.Calls[0].Program != "ln" || len(c.Calls[0].Args) != 3 {
+		return ""
 	}
-	return ""
+	args := c.Calls[0].Args
+	flags, target, link := args[0], args[1].Text, args[2].Text
+	if !is.OneOf(flags.Text, "-s -sf -sfn") || !flags.InLine() || path.IsAbs(target) || strings.HasPrefix(target, "~") || c.Machine.Stat(target) == nil {
+		return ""
+	}
+	if info := c.Machine.Stat(link); info != nil && info.IsDir() && flags.Text != "-sfn" {
+		link = path.Join(link, path.Base(target))
+	}
+	reached := path.Join(path.Dir(link), target)
+	if c.Machine.Stat(path.Dir(link)) == nil || c.Machine.Stat(reached) != nil && reached != path.Clean(link) {
+		return ""
+	}
+	return c.with(flags.Span, flags.Text+"r")
 }

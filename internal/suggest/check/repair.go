@@ -28,9 +28,9 @@ func (c Checker) Repair(line string) (string, Report) {
 
 // mend returns the line with one repair made, or "".
 func (c *command) mend() string {
-	repairs := []func() string{c.retype, c.quoteName, c.mendFind, c.anchorLink, c.localise}
+	repairs := []func() string{c.retype, c.quoteName, c.mendFind, c.localise}
 	if !c.FollowUp {
-		repairs = append(repairs, c.fillPlaceholder, c.respellName, c.aimAtFolder, c.respellNumber)
+		repairs = append(repairs, c.fillPlaceholder, c.respellName, c.aimAtFolder, c.respellNumber, c.anchorLink)
 	}
 	for _, repair := range repairs {
 		if line := repair(); line != "" && line != c.line {

@@ -17,6 +17,11 @@ func (c *command) droppedPaths() []intent.Name {
 	return slices.DeleteFunc(c.dropped(), func(name intent.Name) bool { return name.Kind != intent.Path })
 }
 
+// deletes reports whether the line removes files. We never aim such a line at a folder by a guess.
+func (c *command) deletes() bool {
+	return c.runs("rm rmdir shred") || strings.Contains(c.line, "-delete")
+}
+
 // fillPlaceholder puts the request's name where the model wrote a sample path.
 func (c *command) fillPlaceholder() string {
 	dropped := c.droppedPaths()
@@ -27,9 +32,10 @@ func (c *command) fillPlaceholder() string {
 			}
 		}
 	}
-	if len(c.Placeholders) != 1 || len(dropped) != 1 || !slices.ContainsFunc(nameParts(c.Placeholders[0]), func(part string) bool {
-		return is.OneOf(part, "path file filename dir directory folder archive")
-	}) {
+	if len(c.Placeholders) != 1 || len(dropped) != 1 || c.deletes() && dropped[0].File != nil && dropped[0].File.IsDir() {
+		return ""
+	}
+	if !slices.ContainsFunc(nameParts(c.Placeholders[0]), func(part string) bool { return is.OneOf(part, "path file filename dir directory folder archive") }) {
 		return ""
 	}
 	return shell.ReplaceAll(c.line, c.Placeholders[0], dropped[0].Text)
@@ -64,7 +70,7 @@ func (c *command) isBotched(word shell.Word, name intent.Name) bool {
 	switch {
 	case got == want:
 		return true
-	case mustExist && name.File != nil && (path.Base(got) == path.Base(want) || path.Dir(got) == path.Dir(want) && path.Dir(got) != "." && name.File.IsDir()):
+	case mustExist && name.File != nil && (path.Base(got) == path.Base(want) || path.Dir(got) == path.Dir(want) && path.Dir(got) != "." && name.File.IsDir() && !c.deletes()):
 		return true
 	}
 	// A new name may well be made from the old, as notes.bak is from notes.txt.
