@@ -100,7 +100,6 @@ func (c *Client) callResident(ctx context.Context, request call, emit func(strin
 	in, _, err := send(conn, request)
 	for err == nil {
 		var a answer
-		conn.SetReadDeadline(time.Now().Add(patience))
 		if err = in.Decode(&a); a.Final {
 			return a, err
 		} else if a.Chunk != "" {
@@ -112,13 +111,26 @@ func (c *Client) callResident(ctx context.Context, request call, emit func(strin
 
 // send makes a call and waits for its acknowledgement.
 func send(conn *net.UnixConn, request call) (*gob.Decoder, Status, error) {
-	conn.SetDeadline(time.Now().Add(patience))
-	defer conn.SetDeadline(time.Time{})
+	conn.SetWriteDeadline(time.Now().Add(patience))
 	if err := gob.NewEncoder(conn).Encode(request); err != nil {
 		return nil, Status{}, err
 	}
 	var status Status
-	in := gob.NewDecoder(conn)
+	in := gob.NewDecoder(patientReader{conn})
 	err := in.Decode(&status)
 	return in, status, err
+}
+
+// A patientReader fails when the resident has been silent for too long.
+type patientReader struct{ conn net.Conn }
+
+// Read waits in two halves, as one can run out while it is we who are suspended.
+func (r patientReader) Read(p []byte) (n int, err error) {
+	for range 2 {
+		r.conn.SetReadDeadline(time.Now().Add(patience / 2))
+		if n, err = r.conn.Read(p); !errors.Is(err, os.ErrDeadlineExceeded) {
+			break
+		}
+	}
+	return n, err
 }

@@ -119,7 +119,7 @@ func (s *server) handle(ctx context.Context, conn *net.UnixConn) {
 	}
 }
 
-// beat tells a waiting client that the resident is slow, not frozen.
+// beat tells a waiting client that the process is still running.
 func beat(ctx context.Context, send func(answer)) {
 	for ticks := time.Tick(patience / 5); ; {
 		select {
