@@ -25,7 +25,7 @@ STATICCHECK := go run honnef.co/go/tools/cmd/staticcheck@v0.8.2
 GOTESTSUM := go run gotest.tools/gotestsum@v1.13.0
 SHELL_SCRIPTS = .ci/run $(shell git ls-files '*.sh' '*.bash')
 
-.PHONY: build headers install test test-model peer ollama lint bench draft-table clean
+.PHONY: build headers install test test-model peer ollama lint bench draft-table shortlist clean
 
 build: headers
 	go build -ldflags '$(LDFLAGS)' -o $(OUTPUT) ./cmd/saysh
@@ -71,6 +71,11 @@ bench: test-model peer
 # Learns the table that drafts come from. EXCLUDE names task files to keep out of it.
 draft-table: headers
 	go run ./model/local/draft/learn $(addprefix -exclude=,$(EXCLUDE)) model/local/draft/table.bin
+
+# Lists the tokens that tiny's commands need, from the grammar that it was trained on.
+shortlist: test-model
+	go run ./model/tiny/shortlist '$(CACHE)/tiny.gguf' model/tiny/shortlist.json
+	go generate ./model/tiny
 
 clean:
 	rm -rf bin dist third_party/ollama

@@ -145,3 +145,18 @@ func (c *Context) fill(batch []Input) {
 		}
 	}
 }
+
+// Logits returns the score of every token that could follow a Scored input of
+// the last batch. The next Decode or Logits may overwrite them.
+func (c *Context) Logits(input int) []float32 {
+	s := &c.shortlist
+	if !s.deferred {
+		return c.output(input)
+	}
+	s.allLogits = multiply(s.allLogits, s.head, c.output(input)[:s.head.Cols])
+	return s.allLogits
+}
+
+func (c *Context) output(input int) []float32 {
+	return unsafe.Slice((*float32)(C.llama_get_logits_ith(c.context, C.int32_t(input))), c.vocabulary)
+}

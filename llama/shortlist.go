@@ -6,7 +6,6 @@ import "C"
 import (
 	"slices"
 	"sync"
-	"unsafe"
 
 	"saysh/llama/kernel"
 )
@@ -21,8 +20,9 @@ type shortlist struct {
 	head     kernel.Matrix
 	deferred bool // whether the last pass left the head to us
 
-	scored                 []int // the inputs of the last batch that have a state
-	states, logits, widest []float32
+	scored         []int     // the inputs of the last batch that have a state
+	states, logits []float32 // theirs, the logits for tokens alone
+	allLogits      []float32 // for one of them
 }
 
 // shortlists finds a context's *shortlist by its pool of threads, which is all
@@ -53,26 +53,11 @@ func (c *Context) ShortlistedLogits(input int) []float32 {
 	return s.logits[slices.Index(s.scored, input)*len(s.tokens):][:len(s.tokens)]
 }
 
-// Logits returns the score of every token that could follow a Scored input of
-// the last batch. The next Decode or Logits may overwrite them.
-func (c *Context) Logits(input int) []float32 {
-	s := &c.shortlist
-	if !s.deferred {
-		return c.output(input)
-	}
-	s.widest = multiply(s.widest, s.head, c.output(input)[:s.head.Cols])
-	return s.widest
-}
-
-func (c *Context) output(input int) []float32 {
-	return unsafe.Slice((*float32)(C.llama_get_logits_ith(c.context, C.int32_t(input))), c.vocabulary)
-}
-
 // deferHead stands in for the head's product, if the context has a shortlist.
 func (w worker) deferHead(op *tensor, threads *C.struct_ggml_threadpool) bool {
 	found, _ := shortlists.Load(threads)
 	head, ok := productMatrix(op)
-	if found == nil || !ok || head.Rows < head.Cols {
+	if found == nil || !ok || head.Rows < head.Cols { // a state must fit in the place of its logits
 		return false
 	}
 	if s := found.(*shortlist); w.thread == 0 {

@@ -1,26 +1,39 @@
 package local
 
 import (
+	"flag"
 	"math"
 	"slices"
 	"testing"
 
 	"saysh/internal/testmodel"
 	"saysh/model"
+	"saysh/model/train"
 )
+
+var moreRequests = flag.String("requests", "", "a JSON Lines `file` of further requests to try the shortlist on")
 
 func TestShortlistChangesNoAnswer(t *testing.T) {
 	short, whole := openTiny(t), openTiny(t)
 	if whole.shortlist = nil; short.shortlist == nil {
 		t.Fatal("tiny has no shortlist")
 	}
-	for _, request := range append(testmodel.Requests(), "delete 会议记录.txt", "pack the Überweisungen folder", "count the lines of καλημέρα.md") {
+	requests := append(testmodel.Requests(), "delete 会议记录.txt", "pack the Überweisungen folder", "count the lines of καλημέρα.md")
+	if *moreRequests != "" {
+		more, err := train.ReadRequests(*moreRequests)
+		if err != nil {
+			t.Fatal(err)
+		}
+		requests = append(requests, more...)
+	}
+	for _, request := range requests {
 		query := model.Query{Request: request}
 		got, want := translate(t, short, query).Replies[0], translate(t, whole, query).Replies[0]
 		if got.Text != want.Text || math.Abs(got.Probability-want.Probability) > 0.1 {
 			t.Errorf("%s: got %+v, want %+v", request, got, want)
 		}
 	}
+	t.Logf("compared %d requests", len(requests))
 }
 
 func TestEveryWordOfARequestCanBeCopied(t *testing.T) {
