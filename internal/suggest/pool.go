@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"saysh/internal/suggest/check"
 	"saysh/internal/suggest/intent"
 	"saysh/model"
 )
@@ -69,8 +70,15 @@ func (p *pool) each(ctx context.Context, yield func(Suggestion) bool) error {
 	return nil
 }
 
-// drawMore draws the alternatives. Some will be of no use, so it asks for more than are wanted.
-func (p *pool) drawMore(ctx context.Context) error { return p.draw(ctx, max(4, p.Count+p.Count/3)) }
+// drawMore draws the alternatives. Some will be of no use, so it asks for more than are
+// wanted, and more again if the model's own answer is known to be wrong.
+func (p *pool) drawMore(ctx context.Context) error {
+	least := 4
+	if !p.Raw && p.own.worst() >= check.Fault {
+		least = 7
+	}
+	return p.draw(ctx, max(least, p.Count+p.Count/3))
+}
 
 // draw sees to it that the model has been asked for count replies.
 func (p *pool) draw(ctx context.Context, count int) error {

@@ -86,6 +86,7 @@ func (c *command) check() Report {
 	c.checkQuoting()
 	c.checkFind()
 	c.checkPipelines()
+	c.checkPatterns()
 	if !c.FollowUp {
 		c.checkNames()
 		c.checkNumbers()

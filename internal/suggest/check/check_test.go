@@ -95,3 +95,15 @@ func TestMain(m *testing.M) {
 	flag.Set("rapid.seed", "1")
 	m.Run()
 }
+
+func TestFolderThatIsHereIsNotSoughtAtHome(t *testing.T) {
+	for request, want := range map[string]string{"what is in util": "ls util", "what is in util in my home": "ls ~/util"} {
+		c := checker("")
+		c.Env.Dir = "/home/kim/lib"
+		c.Machine = host.New(c.Env, "")
+		c.Intent = intent.Read(request, c.Machine.Stat)
+		if got, _ := c.Repair("ls ~/util"); got != want {
+			t.Errorf("%s: got %q", request, got)
+		}
+	}
+}

@@ -45,6 +45,8 @@ func (c *command) checkFind() {
 		switch inMinutes := strings.HasSuffix(flag, "min"); {
 		case flag == "-size" && t.value.Known && !is.OneOf("0"+strings.TrimLeft(value, "+-0123456789"), "0 0b 0c 0w 0k 0M 0G 0T 0P"):
 			c.report(Fault, "find knows no size %s", value)
+		case flag == "-name" && value == ".*" && !t.negated && c.Intent.Says("including hidden, include hidden, including the hidden, hidden ones too") && !strings.Contains(c.line, " -o "):
+			c.report(Fault, "selects only the hidden files")
 		case c.FollowUp:
 		case c.isReversed(t):
 			c.report(Fault, "%s %s selects the opposite of what you asked", flag, value)
@@ -66,6 +68,9 @@ func (c *command) checkFind() {
 		}
 		if c.Intent.Says(notBelow) && !hasArg(call, "-maxdepth -prune") {
 			c.report(Fault, "goes into subfolders")
+		}
+		if strings.Contains(c.line, " ! -delete") {
+			c.report(Fault, "! does not stop -delete from deleting")
 		}
 		isAction := func(arg safety.Arg) bool {
 			return is.OneOf(arg.Text, "-delete -exec -execdir -print0 -printf -prune -print -ls")

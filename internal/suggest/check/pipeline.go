@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"saysh/internal/is"
 	"saysh/safety"
 )
 
@@ -20,6 +21,8 @@ func (c *command) checkPipelines() {
 			c.report(Fault, "sort compares numbers, but the lines of %s start with none", from.Program)
 		case next.Program == "sort" && from.Program == "wc" && len(from.Args) == 1 && from.Wrapper == "":
 			c.report(Fault, "wc prints one total, so there is nothing to sort")
+		case is.OneOf(next.Program, "grep sort uniq wc") && c.printsOneCount(from):
+			c.report(Fault, "grep -c prints one number, which is of no use to %s", next.Program)
 		case next.Program == "wc" && from.Program == "find" && !hasArg(from, "-exec") && c.Intent.Says("lines in, lines of") && !c.Intent.Says("how many files, number of files"):
 			c.report(Fault, "counts the files, not their lines")
 		case next.Program == "wc" && from.Program == "grep" && hasLetter(from, "o") && c.Intent.Says("lines") && !c.Intent.Says("times, occurrences"):
@@ -33,6 +36,14 @@ func (c *command) checkPipelines() {
 // feeds reports whether one call's output is piped straight into another.
 func (c *command) feeds(from, to safety.Call) bool {
 	return from.InLine() && to.InLine() && from.End <= to.Start && slices.Contains([]string{"|", `\;|`, "+|"}, strings.ReplaceAll(c.line[from.End:to.Start], " ", ""))
+}
+
+// printsOneCount reports whether a call is grep -c with one pattern and one file.
+func (c *command) printsOneCount(call safety.Call) bool {
+	if call.Program != "grep" || call.Wrapper != "" || len(call.Args) != 3 || !hasLetter(call, "c") || hasLetter(call, "rR") {
+		return false
+	}
+	return c.Machine.Stat(call.Args[2].Text) != nil
 }
 
 // hasLetter reports whether a call has one of some one-letter flags.

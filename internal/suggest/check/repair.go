@@ -30,7 +30,7 @@ func (c Checker) Repair(line string) (string, Report) {
 func (c *command) mend() string {
 	repairs := []func() string{c.retype, c.quoteName, c.mendFind, c.localise}
 	if !c.FollowUp {
-		repairs = append(repairs, c.fillPlaceholder, c.respellName, c.aimAtFolder, c.respellNumber, c.anchorLink)
+		repairs = append(repairs, c.fillPlaceholder, c.respellName, c.aimAtFolder, c.leaveHome, c.trimDictation, c.respellNumber, c.anchorLink)
 	}
 	for _, repair := range repairs {
 		if line := repair(); line != "" && line != c.line {

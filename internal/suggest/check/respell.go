@@ -90,6 +90,33 @@ func (c *command) aimAtFolder() string {
 	return ""
 }
 
+// leaveHome turns a ~/NAME that does not exist into the NAME here, which does and is all that the request says.
+func (c *command) leaveHome() string {
+	for _, word := range c.words {
+		name, atHome := strings.CutPrefix(c.line[word.Start:word.End], "~/")
+		top, _, _ := strings.Cut(name, "/")
+		if atHome && c.Intent.Mentions(top) && c.Machine.Stat(top) != nil && c.Machine.Missing(c.Machine.Abs("~/"+top)) &&
+			!strings.Contains(c.Intent.Text, "~") && !c.Intent.Says("home") && !c.deletes() && !c.runs("mkdir") {
+			return c.line[:word.Start] + name + c.line[word.End:]
+		}
+	}
+	return ""
+}
+
+// trimDictation ends a text that is echoed into a file before the words that name that file.
+func (c *command) trimDictation() string {
+	for _, name := range c.Intent.Names {
+		for _, joint := range []string{" to ", " into ", " in "} {
+			tail := joint + name.Text
+			if strings.HasPrefix(c.line, "echo '") && strings.HasSuffix(c.line, "> "+name.Text) && strings.Contains(c.line, tail+"' >") &&
+				strings.Count(c.Intent.Text, name.Text) == 1 {
+				return strings.Replace(c.line, tail+"' >", "' >", 1)
+			}
+		}
+	}
+	return ""
+}
+
 // respellNumber mends a long number that was copied with one slip.
 func (c *command) respellNumber() string {
 	dropped := c.droppedNumbers()

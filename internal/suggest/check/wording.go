@@ -48,6 +48,7 @@ var demands = [...]demand{
 		`\s-\w*[aA]|--all|hidden|\.[*\[?]|dotglob|\^\\?\.|\b(find|tar|du|grep -r)\b`, false},
 	{"show details", "details, detailed", "", `\s-\w*[lv]|-printf|\b(stat|show|status|info|inspect|describe|ps|ls[a-z]+|uname|ip|file|cat|openssl|id)\b`, false},
 	{"show sizes for people", "human readable", "date, time", `\s-\w*[hHmg]|human|numfmt|awk`, true},
+	{"give sizes in bytes", "in bytes", "", `\s-\w*[bclB]\b|bytes|block-size|%s|\dc\b|\b(stat|wc|ls|awk|python3?|perl|numfmt|getconf|blockdev)\b`, true},
 	{"print what is in the files", "concatenate, concatenates, contents of the file, contents of all", "", `\b(cat|less|more|head|tail|awk|sed|paste|grep|zcat|tar|unzip|ls|jq|ffmpeg|pdfunite|echo|printf|cp|mv|rm|rsync)\b`, true},
 	{"read the list", "files listed in, paths listed in, names listed in, urls listed in", "", `\b(xargs|cat|read|awk|parallel)\b|<|-from|\s-\w*[Tif@]`, true},
 	{"give a long listing", "long listing, long format", "", `\s-\w*l|\b(stat|tree)\b|%M`, true},
