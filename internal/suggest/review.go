@@ -36,7 +36,7 @@ func (r Request) judge() judge {
 }
 
 // guessBelow is the probability under which an answer is a guess.
-const guessBelow = 0.8
+const guessBelow = 0.9
 
 // A candidate is a suggestion with what ranking needs to know.
 type candidate struct {
