@@ -43,7 +43,7 @@ func TestControlsFindFaultyTasks(t *testing.T) {
 
 // Every suite loads, and a sample of it is sound. `saysh eval --controls` tries the rest.
 func TestOurSuites(t *testing.T) {
-	for name, size := range map[string]int{"": 24, "testdata/everyday": 50, "testdata/varied": 200} {
+	for name, size := range map[string]int{"": 24, "testdata/everyday": 50, "testdata/varied": 200, "testdata/described": 200} {
 		suite, err := Load(name)
 		if err != nil || len(suite.Tasks) != size {
 			t.Fatalf("%q: %v, or not %d tasks", name, err, size)
