@@ -89,7 +89,7 @@ func (c *command) isReversed(t findTest) bool {
 	negative := says("not, no, never, none, except, excluding, skip, unless, without, unmodified, untouched, unchanged, unused, keep, keeping, leave, but") && !says(notBelow)
 	var more, less bool
 	switch {
-	case t.negated, c.boundsBothWays(t):
+	case t.negated:
 	case t.flag.Text == "-size" && !negative:
 		more = says("larger than, bigger than, greater than, exceeding") || says("more than, over, above, at least") && !says(times)
 		less = says("smaller than") || says("less than, at most") && !says(times)
@@ -105,7 +105,7 @@ func (c *command) isReversed(t findTest) bool {
 			more, less = more || says("more than"), less || says("less than")
 		}
 	}
-	return more != less && strings.HasPrefix(t.value.Text, map[bool]string{true: "-", false: "+"}[more])
+	return more != less && strings.HasPrefix(t.value.Text, map[bool]string{true: "-", false: "+"}[more]) && !c.boundsBothWays(t)
 }
 
 // boundsBothWays reports whether a test is one end of a range.
@@ -139,11 +139,14 @@ func (c *command) mendFind() string {
 // finerLimit returns the request's upper limit in the next unit down, if the test's own is too
 // coarse. find rounds each size up, so -2G leaves out a file of 1.1 GB, and -1M all but empty ones.
 func (c *command) finerLimit(t findTest) string {
+	if t.flag.Text != "-size" || t.negated {
+		return ""
+	}
 	var limit int
 	var unit string
 	fmt.Sscanf(t.value.Text, "-%d%s", &limit, &unit)
 	finer := map[string]string{"G": "M", "M": "k", "k": "c"}[unit]
-	if t.flag.Text != "-size" || t.negated || finer == "" || limit >= 10 || !slices.Contains(c.Intent.Numbers, limit) {
+	if finer == "" || limit >= 10 || !slices.Contains(c.Intent.Numbers, limit) {
 		return ""
 	}
 	return fmt.Sprintf("-%d%s", limit*1024, finer)
