@@ -74,6 +74,9 @@ func (w worker) deferHead(op *tensor, threads *C.struct_ggml_threadpool) bool {
 func (c *Context) scoreShortlist(batch []Input) {
 	s := &c.shortlist
 	size := s.head.Type.RowBytes(s.head.Cols)
+	if cap(s.rows) < len(s.tokens)*size { // growing row by row would cost a first request several collections
+		s.rows = slices.Grow(s.rows, len(s.tokens)*size*9/8-len(s.rows))
+	}
 	for _, token := range s.tokens[len(s.rows)/size:] {
 		s.rows = append(s.rows, s.head.Data[int(token)*size:][:size]...)
 	}
