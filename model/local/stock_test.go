@@ -13,7 +13,7 @@ import (
 	"saysh/model"
 )
 
-var standIn = flag.Bool("stand-in", false, "compare the stand-in with llama-server too")
+var standIn = flag.Bool("stand-in", false, "compare the stand-in with llama-server, in place of tiny")
 
 func post(t *testing.T, url string, body map[string]any, response any) {
 	t.Helper()
@@ -64,15 +64,12 @@ func compareWithStock(t *testing.T, options Options, requests []string, maxToken
 	}
 }
 
-func TestTinyAnswersAsStockLlamaCpp(t *testing.T) {
-	compareWithStock(t, Options{Path: testmodel.Tiny.Path(t)}, testmodel.Requests(), 96)
-}
-
-func TestStandInAnswersAsStockLlamaCpp(t *testing.T) {
-	if !*standIn {
-		t.Skip("takes minutes; run with -stand-in")
+func TestAnswersAsStockLlamaCpp(t *testing.T) {
+	file := testmodel.Tiny
+	if *standIn {
+		file = testmodel.StandIn
 	}
-	compareWithStock(t, Options{Path: testmodel.StandIn.Path(t)}, testmodel.Requests(), 96)
+	compareWithStock(t, Options{Path: file.Path(t)}, testmodel.Requests(), 96)
 }
 
 func TestQwen2IsPromptedAndDecodedAsByStockLlamaCpp(t *testing.T) {
